@@ -125,7 +125,7 @@ pub mod prelude {
     pub use crate::mesh::Mesh;
     #[cfg(feature = "physics")]
     pub use crate::physics::{
-        Axes, BallJoint, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection,
+        Axes, BallJoint, BallMotor, BodyType, BoxCollider, CapsuleCollider, CapsuleDirection,
         CharacterController, CylinderCollider, Filter, FixedJoint, HeightfieldCollider, HingeJoint,
         Hit, InlineMaterial, Interpolation, JointBroken, MeshCollider, Motor, PhysicsMaterial,
         PhysicsSettings, Rigidbody, SliderJoint, SphereCollider, SpringJoint, Volume,

@@ -56,9 +56,15 @@ pub fn meddle(world: &mut World, _: f32) -> Result {
     match world.time().frame_count() {
         2 => world.require::<BallJoint>(a)?.swing_limit = Some(10.0),
         3 => world.set_active(c, false)?,
+        4 => {
+            let joint = world.require::<BallJoint>(a)?;
+            joint.motor = BallMotor::Servo { target: Quat::from_rotation_x(1.0), speed: 90.0 };
+            joint.max_motor_torque = Some(3.0);
+        }
         5 => world.set_active(c, true)?,
         7 => world.require::<BallJoint>(d)?.break_force = Some(0.1),
         9 => world.destroy_immediate(b)?,
+        11 => world.require::<BallJoint>(a)?.motor = BallMotor::Off,
         _ => {}
     }
     // A push brings the simulation up to date between steps.

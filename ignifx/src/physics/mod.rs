@@ -57,8 +57,8 @@ pub use colliders::{
 };
 pub use components::{Axes, BodyType, Interpolation, Rigidbody};
 pub use joints::{
-    BallJoint, FixedJoint, HingeJoint, JointBroken, JointOutline, JointState, Motor, SliderJoint,
-    SpringJoint,
+    BallJoint, BallMotor, FixedJoint, HingeJoint, JointBroken, JointOutline, JointState, Motor,
+    SliderJoint, SpringJoint,
 };
 pub use query::{Filter, Hit, Volume};
 pub use settings::PhysicsSettings;

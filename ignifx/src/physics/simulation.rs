@@ -9,7 +9,7 @@ use super::colliders::sources::Sources;
 use super::colliders::{self, ColliderRecord};
 use super::contacts::{CONTACT_CALLBACKS, Contacts};
 use super::frame_forces::FrameForces;
-use super::joints::{self, JointBroken, RestPose};
+use super::joints::{self, JointBroken, RestPose, RestingJoints};
 use super::kinematic::{FrameLengths, Path};
 use super::space::Space;
 use super::stage::Stage;
@@ -66,6 +66,8 @@ pub(super) struct Simulation {
     pub(super) rest_poses: BTreeMap<ComponentId, RestPose>,
     /// The joints that the step under way has broken.
     pub(super) broken: Vec<JointBroken>,
+    #[transient]
+    pub(super) resting_joints: RestingJoints,
     #[transient]
     pub(super) sources: Sources,
 }
@@ -216,6 +218,7 @@ impl Simulation {
                 world.watch_pose(watcher, entity, false);
             }
         }
+        self.resting_joints.disturb(&self.dirty);
         self.dirty.clear();
         // A collider that is switched on appears in place, however its body moved meanwhile.
         for entity in Vec::from_iter(self.spaces.iter_mut().flat_map(|it| it.appeared.drain(..))) {
@@ -226,6 +229,7 @@ impl Simulation {
 
     pub(super) fn update_masses(&mut self) {
         sort_dedup(&mut self.mass_dirty);
+        self.resting_joints.disturb(&self.mass_dirty);
         while let Some(entity) = self.mass_dirty.pop() {
             self.update_mass(entity);
         }

@@ -65,7 +65,7 @@ impl Simulation {
         if !sleepers.is_empty() {
             space.wake_unsettled();
         }
-        self.end_joints(&joints, dt);
+        self.end_joints(joints, dt);
         self.release_quarantined(world);
         self.review_speeds(world, dt);
         let rides = self.rides(world, &travels);

@@ -1,11 +1,14 @@
 //! Joints.
 
+mod ball_motors;
 mod faults;
 mod files;
 mod loads;
 mod machines;
 mod motion;
+mod reloading;
 mod sides;
+mod sleeping;
 
 use ignifx::physics::JointState;
 use ignifx::prelude::*;

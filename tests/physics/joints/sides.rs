@@ -198,3 +198,24 @@ fn a_chain_swings_alike_after_a_menu_and_in_each_play() {
     assert!(straight.0.y < -0.3);
     assert_eq!(straight, interrupted);
 }
+
+#[test]
+fn a_link_that_is_destroyed_before_its_joints_form_is_no_mistake() {
+    for (is_immediate, loads) in [(false, false), (true, false), (false, true), (true, true)] {
+        let mut app = strict();
+        let links = chain(&mut app, Vec3::NEG_Y, &[1.0; 3]);
+        if is_immediate {
+            app.world_mut().destroy_immediate(links[1].0).unwrap();
+        } else {
+            app.world_mut().destroy(links[1].0);
+        }
+        for _ in 0..2 {
+            if loads {
+                let bytes = app.save_to_bytes().unwrap();
+                app.load_from_bytes(&bytes, Default::default()).unwrap();
+            }
+            run(&mut app, 15);
+        }
+        assert!(at(&app, links[0].0).y > -0.2 && at(&app, links[2].0).y < -1.5);
+    }
+}

@@ -202,6 +202,7 @@ impl Simulation {
         self.sources.renderers.take_changed(world, &mut stale);
         if !stale.is_empty() {
             sort_dedup(&mut stale);
+            self.resting_joints.disturb(&stale);
             stale.into_iter().for_each(|entity| self.sync_colliders(world, entity));
             self.update_masses();
         }

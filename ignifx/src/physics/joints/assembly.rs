@@ -1,5 +1,7 @@
 //! Bodies that joints connect, and how much solving they need.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use rapier3d::prelude::{JointAxesMask, PhysicsWorld, RigidBody, RigidBodyHandle};
 use rustc_hash::FxHashMap;
@@ -34,6 +36,8 @@ pub(super) struct Assemblies {
     pub nodes: Vec<Node>,
     /// The nodes, each after those that hold it.
     pub order: Vec<usize>,
+    /// Where each assembly lies in `order`.
+    spans: Vec<Range<usize>>,
 }
 
 /// About the centre of mass.
@@ -53,6 +57,9 @@ impl Assemblies {
         let usual = rapier.integration_parameters.num_solver_iterations;
         for first in 0..masses.len() {
             let members = this.spread([first], &mut found);
+            if members.is_empty() {
+                continue;
+            }
             let is_held = |&it: &usize| this.nodes[it].joints.iter().any(|it| it.1.is_none());
             let mut roots: Vec<usize> = members.iter().copied().filter(is_held).collect();
             if roots.is_empty() {
@@ -77,9 +84,16 @@ impl Assemblies {
                 this.nodes[index].substeps = substeps;
                 set_effort(rapier, this.nodes[index].body, substeps - usual, passes);
             }
+            this.spans.push(this.order.len()..this.order.len() + order.len());
             this.order.extend(order);
         }
         this
+    }
+
+    /// For each assembly, the indices of its joints. One between two of its bodies comes twice.
+    pub fn joints(&self) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> {
+        let members = self.spans.iter().map(|span| self.order[span.clone()].iter());
+        members.map(|it| it.flat_map(|&node| &self.nodes[node].joints).map(|it| it.0))
     }
 
     fn connect(rapier: &PhysicsWorld, joints: &[ActiveJoint], dt: f32) -> Self {
@@ -100,7 +114,7 @@ impl Assemblies {
                 end.into_iter().for_each(|end| nodes[end].joints.push((index, other)));
             }
         }
-        Self { nodes, order: Vec::new() }
+        Self { nodes, ..Self::default() }
     }
 
     /// The nodes not yet `seen` that joints lead to from `roots`, nearest first. Sets their depths.

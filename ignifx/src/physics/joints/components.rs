@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::{EntityRef, Field, component};
 
@@ -32,6 +32,37 @@ pub enum Motor {
         #[field(default = 1.0, min = 0.0)]
         stiffness: f32,
         /// The torque for each degree per second, or the force for each metre per second.
+        #[field(min = 0.0)]
+        damping: f32,
+    },
+}
+
+/// What drives a [`BallJoint`], in degrees and newton metres. Speeds and targets are in the entity's
+/// space as it stood when the joint formed, which turns with the other side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Field)]
+#[non_exhaustive]
+pub enum BallMotor {
+    /// Nothing: it turns freely.
+    #[default]
+    Off,
+    /// Keeps it turning about this vector, by its length each second. At zero it is a brake.
+    Speed(Vec3),
+    /// Takes it to a rotation, and holds it there.
+    Servo {
+        /// The rotation to reach, from where the joint formed.
+        target: Quat,
+        /// The most that it turns each second.
+        #[field(default = 90.0, min = 0.0)]
+        speed: f32,
+    },
+    /// Pulls it towards a rotation, the harder the further it is.
+    Spring {
+        /// The rotation at which it is at rest, from where the joint formed.
+        target: Quat,
+        /// The torque for each degree away.
+        #[field(default = 1.0, min = 0.0)]
+        stiffness: f32,
+        /// The torque for each degree per second.
         #[field(min = 0.0)]
         damping: f32,
     },
@@ -131,6 +162,12 @@ joint! {
         /// The least and the greatest angle about the axis, in degrees.
         #[field(min = -360.0, max = 360.0)]
         pub twist_limits: Option<RangeInclusive<f32>>,
+        /// What drives it.
+        #[field]
+        pub motor: BallMotor,
+        /// The most newton metres that the motor gives, about all axes together.
+        #[field(min = 0.0)]
+        pub max_motor_torque: Option<f32>,
     }
 }
 

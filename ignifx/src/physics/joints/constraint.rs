@@ -10,11 +10,11 @@ use super::rows::Rows;
 use super::settings::{FreeAxis, Kind, Settings};
 
 /// How much of its way a servo has left to go that it covers in one step.
-const SERVO_GAIN: f32 = 0.5;
+pub(super) const SERVO_GAIN: f32 = 0.5;
 /// In radians or metres. A servo that is this near its target lets its bodies sleep.
-const SERVO_TOLERANCE: f32 = 1e-3;
+pub(super) const SERVO_TOLERANCE: f32 = 1e-3;
 
-/// The joint, but for the motor of a hinge or a slider.
+/// The joint, but for its `motor`.
 pub(super) fn build(settings: &Settings, frames: &Frames) -> GenericJoint {
     let mut joint = GenericJoint::new(match settings.kind {
         Kind::Fixed => JointAxesMask::LOCKED_FIXED_AXES,
@@ -34,7 +34,7 @@ pub(super) fn build(settings: &Settings, frames: &Frames) -> GenericJoint {
         Kind::Fixed => {}
         Kind::Hinge(free) => limit(JointAxis::AngX, angular(free.limits)),
         Kind::Slider(free) => limit(JointAxis::LinX, free.limits),
-        Kind::Ball { swing, twist } => {
+        Kind::Ball { swing, twist, .. } => {
             limit(JointAxis::AngX, angular(twist));
             // The swing is never negative, so the lower limit is out of its reach.
             limit(JointAxis::AngY, swing.map(|it| [-PI, it.to_radians()]));
@@ -61,17 +61,17 @@ pub(super) fn wrapped(angle: f32, middle: f32) -> f32 {
 }
 
 /// Rapier would take one with no stiffness and no damping for a lock.
-fn spring(target_pos: f32, stiffness: f32, damping: f32) -> Option<JointMotor> {
+pub(super) fn spring(target_pos: f32, stiffness: f32, damping: f32) -> Option<JointMotor> {
     let model = MotorModel::ForceBased;
     let motor = JointMotor { target_pos, stiffness, damping, model, ..JointMotor::default() };
     (stiffness + damping > 1e-9).then_some(motor)
 }
 
-fn at_speed(target_vel: f32) -> Option<JointMotor> {
+pub(super) fn at_speed(target_vel: f32) -> Option<JointMotor> {
     Some(JointMotor { target_vel, damping: 1e9, ..JointMotor::default() })
 }
 
-fn set_motor(joint: &mut GenericJoint, axis: JointAxis, motor: Option<JointMotor>) {
+pub(super) fn set_motor(joint: &mut GenericJoint, axis: JointAxis, motor: Option<JointMotor>) {
     joint.motor_axes.set(axis.into(), motor.is_some());
     joint.motors[axis as usize] = motor.unwrap_or_default();
 }
@@ -131,8 +131,11 @@ pub(super) fn drive(
     };
     let max_force = free.max_force.min(f32::MAX);
     set_motor(joint, axis, motor.map(|it| JointMotor { max_force, ..it }));
-    // Rapier solves a motor as if nothing else held the bodies. With the weight out on a lever,
-    // each pass closes only `joined / alone` of the gap, and the lever would sag.
-    let passes = if joined > 0.0 { (4.0 * (alone / joined - 1.0)) as usize } else { 0 };
-    Effort { is_moving: is_moving && max_force > 0.0, passes }
+    Effort { is_moving: is_moving && max_force > 0.0, passes: passes(alone, joined) }
+}
+
+/// Rapier solves a motor as if nothing else held the bodies. With the weight out on a lever, each
+/// pass closes only `joined / alone` of the gap, by their inverse masses, and the lever would sag.
+pub(super) fn passes(alone: f32, joined: f32) -> usize {
+    if joined > 0.0 { (4.0 * (alone / joined - 1.0)) as usize } else { 0 }
 }

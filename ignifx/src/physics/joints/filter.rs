@@ -20,14 +20,14 @@ pub(in crate::physics) fn collide(
 }
 
 /// Other hooks, and the pairs that they never see.
-pub(super) struct Filtered<'a, H>(pub H, pub &'a ExcludedPairs);
+pub(super) struct Filtered<'a, H>(pub H, pub [&'a ExcludedPairs; 2]);
 
 impl<H: PhysicsHooks> PhysicsHooks for Filtered<'_, H> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let pairs =
             [(context.rigid_body1, context.collider2), (context.rigid_body2, context.collider1)];
         let mut pairs = pairs.into_iter().filter_map(|(body, other)| Some((body?, other)));
-        if pairs.any(|it| self.1.contains(&it)) {
+        if pairs.any(|it| self.1.iter().any(|set| set.contains(&it))) {
             None
         } else {
             self.0.filter_contact_pair(context)

@@ -8,6 +8,7 @@ use glam::Vec3;
 use rapier3d::prelude::{ContactManifold, LockedAxes, PhysicsWorld, RigidBody};
 
 use super::assembly::{Assemblies, Node, momentum};
+use super::ball_motor::MotorLink;
 use super::rows::{Rows, Wrench};
 use super::settings::Kind;
 use super::sync::ActiveJoint;
@@ -19,7 +20,7 @@ pub(super) fn impulses(
     assemblies: &Assemblies,
     dt: f32,
 ) -> Vec<Option<Wrench>> {
-    let Assemblies { nodes, order } = assemblies;
+    let Assemblies { nodes, order, .. } = assemblies;
     let solved = |index: usize| {
         let joint = rapier.impulse_joints.get(joints[index].handle)?;
         Some((joint, Rows::new(&joint.data, joints[index].bodies.map(|it| &rapier.bodies[it]))))
@@ -33,8 +34,11 @@ pub(super) fn impulses(
         let mut missing = undamped_momentum(body, dt) - node.free_momentum;
         for &(at, _) in &node.joints {
             let Some((joint, rows)) = solved(at) else { continue };
-            let impulse =
-                impulses[at].get_or_insert_with(|| rows.last_impulse(joint) * node.substeps as f32);
+            let impulse = impulses[at].get_or_insert_with(|| {
+                let motor = joints[at].motor.map(|it| MotorLink::last_impulse(it, rapier));
+                let last = rows.last_impulse(joint) + Wrench::torque(motor.unwrap_or_default());
+                last * node.substeps as f32
+            });
             missing -= impulse.with_arm(rows.anchor() - body.center_of_mass()) * side(at);
         }
         let missing = without_frozen_axes(body, without_contacts(rapier, node, missing));
@@ -49,7 +53,10 @@ pub(super) fn impulses(
         let middle = holders.clone().map(|(_, (_, rows))| rows.anchor()).sum::<Vec3>() * share;
         let each = missing.with_arm(body.center_of_mass() - middle) * share;
         for (at, (joint, rows)) in holders {
-            *impulses[at].get_or_insert_default() += rows.bearable(&joint.data, each * side(at));
+            // With a motor, a ball joint bears a load of any kind.
+            let (load, has_motor) = (each * side(at), joints[at].motor.is_some());
+            *impulses[at].get_or_insert_default() +=
+                if has_motor { load } else { rows.bearable(&joint.data, load) };
         }
     }
     impulses

@@ -1,12 +1,15 @@
 //! Joints, on rapier's impulse joints.
 
+mod apply;
 mod assembly;
+mod ball_motor;
 mod components;
 mod constraint;
 mod filter;
 mod load;
 mod outline;
 mod placement;
+mod resting;
 mod rows;
 mod settings;
 mod sync;
@@ -14,10 +17,13 @@ mod table;
 
 use glam::Vec3;
 
-pub use self::components::{BallJoint, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint};
+pub use self::components::{
+    BallJoint, BallMotor, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint,
+};
 pub(super) use self::filter::collide;
 pub use self::outline::JointOutline;
 pub(super) use self::placement::RestPose;
+pub(super) use self::resting::RestingJoints;
 pub(super) use self::settings::{is_joint, watch_all};
 pub(super) use self::sync::JointStep;
 pub(super) use self::table::JointTable;
@@ -79,8 +85,11 @@ impl World {
 
     /// Has a joint form again at the next step, from where its two sides then stand.
     pub fn reattach_joint(&mut self, joint: impl Into<ComponentId>) {
+        let joint = joint.into();
+        let entity = self.entity_of(joint);
         if let Some(simulation) = &mut self.physics_state_mut().simulation {
-            simulation.rest_poses.remove(&joint.into());
+            simulation.rest_poses.remove(&joint);
+            simulation.resting_joints.disturb(entity.as_slice());
         }
     }
 }

@@ -33,7 +33,7 @@ impl World {
     /// Each live joint outside the covered states that has two sides and usable settings, where
     /// they are drawn. One that has yet to form is shown as it would now, so this works in edit mode.
     pub fn joint_outlines(&self) -> Vec<JointOutline> {
-        let joints = live_joints(self).into_iter();
+        let joints = live_joints(self, |_| true).into_iter();
         joints.filter_map(|(joint, settings)| outline(self, joint, &settings)).collect()
     }
 }
@@ -75,7 +75,7 @@ fn lines(kind: Kind, own: &Pose, connected: &Pose) -> Vec<[Vec3; 2]> {
             (None, None)
         }
         Kind::Hinge(free) => (free.limits, None),
-        Kind::Ball { swing, twist } => (twist, swing),
+        Kind::Ball { swing, twist, .. } => (twist, swing),
     };
     draw(own, &[Vec3::ZERO, axis]);
     if let Some(angles) = angles {

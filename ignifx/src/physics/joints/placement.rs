@@ -9,7 +9,7 @@ use super::settings::{Kind, Settings};
 use crate::physics::colliders::is_collider;
 use crate::physics::frames::matrix_to_body;
 use crate::physics::{CharacterController, Rigidbody, limits};
-use crate::{AsEntity, Capture, Code, Entity, Error, Result, World};
+use crate::{AsEntity, Capture, Code, Entity, EntityRef, Error, Result, World};
 
 /// The entities that a joint connects.
 #[derive(Clone, Copy, PartialEq, Capture)]
@@ -37,6 +37,8 @@ pub(super) struct Frames {
     pub local: [Pose; 2],
     /// How far apart the anchors are in the rest pose.
     pub rest_length: f32,
+    /// Takes the axis of a turn from the entity's space to that of the frames.
+    pub from_entity: Quat,
 }
 
 pub(super) fn has_body(world: &World, entity: Entity) -> bool {
@@ -54,8 +56,16 @@ pub(super) fn pose_of(world: &World, body: Option<Entity>) -> Result<Pose> {
     limits::pose(Code::BAD_POSE, pose.position(), pose.rotation())
 }
 
+/// What a matrix does to the axis of a turn, leaving out its stretch. A mirror reverses that axis.
+fn turn_of(matrix: Affine3A) -> Quat {
+    let matrix = matrix.matrix3 * matrix.matrix3.determinant().signum();
+    let x = matrix.x_axis.normalize_or_zero();
+    let Some(z) = x.cross(matrix.y_axis).try_normalize() else { return Quat::IDENTITY };
+    Quat::from_rotation_axes(x.into(), z.cross(x).into(), z.into())
+}
+
 impl Sides {
-    /// `None` if what it was connected to in `rest` has been destroyed, which is no mistake.
+    /// `None` if what it is connected to, or was in `rest`, has been destroyed, which is no mistake.
     pub fn of(
         world: &World,
         entity: Entity,
@@ -68,8 +78,10 @@ impl Sides {
         };
         let connected =
             Some(settings.connected_body.resolve(world)).filter(|&it| world.is_alive(it));
-        let was_destroyed =
-            rest.and_then(|it| it.sides.connected).is_some_and(|it| !world.is_alive(it));
+        let is_unset =
+            [EntityRef::NONE, Entity::default().into()].contains(&settings.connected_body);
+        let was_destroyed = !is_unset
+            || rest.and_then(|it| it.sides.connected).is_some_and(|it| !world.is_alive(it));
         let connected = match (connected, settings.pin_to_world) {
             (Some(connected), false) => connected,
             (None, true) => return Ok(Some(Self { body, connected: None, connected_body: None })),
@@ -139,6 +151,7 @@ impl RestPose {
             limits::pose(code, other.transform_point3(held), self.rotation * rotation)?,
             limits::pose(code, own.transform_point3(settings.anchor), rotation)?,
         ];
-        Ok(Frames { local, rest_length: other.transform_vector3(at_rest - held).length() })
+        let rest_length = other.transform_vector3(at_rest - held).length();
+        Ok(Frames { local, rest_length, from_entity: rotation.conjugate() * turn_of(own) })
     }
 }

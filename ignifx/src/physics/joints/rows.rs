@@ -5,7 +5,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use rapier3d::math::Pose;
 use rapier3d::prelude::{GenericJoint, ImpulseJoint, JointAxesMask, JointAxis, RigidBody};
 use smallvec::SmallVec;
@@ -178,6 +178,14 @@ impl<'a> Rows<'a> {
     pub fn inverse_masses(&self, axis: JointAxis) -> [f32; 2] {
         let row = self.row(axis as usize);
         [row, self.orthogonal(row, &self.locks())].map(|it| self.coupling(it, it))
+    }
+
+    /// The same for turns about the three axes of `frame`.
+    pub fn inverse_inertias(&self, frame: Quat) -> [Mat3; 2] {
+        let (alone, locks) = (Vec3::AXES.map(|it| Wrench::torque(frame * it)), self.locks());
+        [alone, alone.map(|it| self.orthogonal(it, &locks))].map(|rows| {
+            Mat3::from_cols_array_2d(&rows.map(|one| rows.map(|other| self.coupling(one, other))))
+        })
     }
 
     /// What the joint gave the second body in the solver's last substep.

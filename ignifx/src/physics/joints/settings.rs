@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use super::{BallJoint, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint};
+use super::{BallJoint, BallMotor, FixedJoint, HingeJoint, Motor, SliderJoint, SpringJoint};
 use crate::physics::limits::{self, NOT_NEGATIVE, SIGNED};
 use crate::physics::simulation::watch;
 use crate::{Code, ComponentId, ComponentRef, EntityRef, Error, Result, Watcher, World};
@@ -31,7 +31,7 @@ pub(super) enum Kind {
     Fixed,
     Hinge(FreeAxis),
     Slider(FreeAxis),
-    Ball { swing: Option<f32>, twist: Option<[f32; 2]> },
+    Ball { swing: Option<f32>, twist: Option<[f32; 2]>, motor: BallMotor, max_torque: f32 },
     Spring { rest_length: Option<f32>, stiffness: f32, damping: f32, max_length: Option<f32> },
 }
 
@@ -65,11 +65,14 @@ macro_rules! joint_types {
             $(world.downcast::<$type>(component).is_some())||*
         }
 
-        /// Every joint that is switched on, unchecked.
-        pub(super) fn live_joints(world: &World) -> Vec<(ComponentId, Settings)> {
+        /// Every joint that is switched on and wanted, unchecked.
+        pub(super) fn live_joints(
+            world: &World,
+            is_wanted: impl Fn(ComponentId) -> bool,
+        ) -> Vec<(ComponentId, Settings)> {
             let mut joints = Vec::new();
             $(joints.extend(world.query_refs::<$type>().filter_map(|joint: ComponentRef<$type>| {
-                let $it = joint.get(world).filter(|_| world.is_live(joint))?;
+                let $it = (is_wanted(joint.id()) && world.is_live(joint)).then(|| joint.get(world))??;
                 Some((joint.id(), Settings {
                     connected_body: $it.connected_body,
                     pin_to_world: $it.pin_to_world,
@@ -93,8 +96,12 @@ joint_types! {
         Kind::Hinge(FreeAxis::new(it.limits.as_ref(), it.motor, it.max_motor_torque));
     SliderJoint: |it| it.axis,
         Kind::Slider(FreeAxis::new(it.limits.as_ref(), it.motor, it.max_motor_force));
-    BallJoint: |it| it.axis,
-        Kind::Ball { swing: it.swing_limit, twist: ends(it.twist_limits.as_ref()) };
+    BallJoint: |it| it.axis, Kind::Ball {
+        swing: it.swing_limit,
+        twist: ends(it.twist_limits.as_ref()),
+        motor: it.motor,
+        max_torque: it.max_motor_torque.unwrap_or(f32::INFINITY),
+    };
     SpringJoint: |it| Vec3::X, Kind::Spring {
         rest_length: it.rest_length,
         stiffness: it.stiffness,
@@ -144,7 +151,9 @@ impl Settings {
             Kind::Slider(free) => {
                 check_limits(free.limits, false).and_then(|()| free.check_motor())
             }
-            Kind::Ball { swing, twist } => {
+            Kind::Ball { swing, twist, motor, max_torque } => {
+                number("the motor's greatest torque", max_torque, FORCE)?;
+                check_ball_motor(motor)?;
                 number("the swing limit", swing, 0.0..=180.0)?;
                 check_limits(twist, true)
             }
@@ -154,6 +163,28 @@ impl Settings {
                 number("the stiffness", stiffness, STIFFNESS)?;
                 number("the damping", damping, STIFFNESS)
             }
+        }
+    }
+}
+
+fn check_ball_motor(motor: BallMotor) -> Result {
+    let check_target = |target: Quat| {
+        let pose = limits::pose(Code::BAD_JOINT, Vec3::ZERO, target);
+        pose.map(drop).map_err(|error| error.at("the motor's target"))
+    };
+    match motor {
+        BallMotor::Off => Ok(()),
+        BallMotor::Speed(speed) => {
+            limits::vector(Code::BAD_JOINT, "the motor's speed", speed, SIGNED)
+        }
+        BallMotor::Servo { target, speed } => {
+            check_target(target)?;
+            number("the motor's speed", speed, FORCE)
+        }
+        BallMotor::Spring { target, stiffness, damping } => {
+            check_target(target)?;
+            number("the motor's stiffness", stiffness, STIFFNESS)?;
+            number("the motor's damping", damping, STIFFNESS)
         }
     }
 }

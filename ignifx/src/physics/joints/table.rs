@@ -11,6 +11,7 @@ use rapier3d::prelude::{
 };
 
 use super::assembly::set_effort;
+use super::ball_motor::MotorLink;
 use super::{JointState, Motor};
 use crate::{Capture, ComponentId};
 
@@ -19,7 +20,15 @@ pub(super) struct JointLink {
     pub handle: ImpulseJointHandle,
     /// With its greatest force, as last seen. Rapier's own changes from step to step.
     pub motor: (Motor, f32),
+    pub ball_motor: Option<MotorLink>,
     pub state: JointState,
+}
+
+impl JointLink {
+    pub fn remove(&self, rapier: &mut PhysicsWorld) {
+        remove(rapier, self.handle);
+        self.ball_motor.iter().for_each(|it| remove(rapier, it.handle));
+    }
 }
 
 #[derive(Default, Capture)]

@@ -1,9 +1,12 @@
 //! Meshes that were made in code, as save games hold them.
 
-use super::{Mesh, Vertex};
-use crate::capture::{Bytes, Capture};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-pub(super) fn pack(words: &[u32]) -> Bytes {
+use super::{Mesh, Vertex};
+use crate::Result;
+use crate::capture::{Bytes, Capture, Data, Loader, Saver};
+
+fn pack(words: &[u32]) -> Bytes {
     Bytes(words.iter().flat_map(|word| word.to_le_bytes()).collect())
 }
 
@@ -36,6 +39,34 @@ impl SavedMesh {
     }
 }
 
-capture_as! {
-    Mesh => SavedMesh: |it| SavedMesh::of(it), |read| read.mesh();
+impl Mesh {
+    /// A hash of all that it holds, the same in every process.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let SavedMesh { vertices, triangles } = SavedMesh::of(self);
+            xxh3_64_with_seed(&vertices.0, xxh3_64(&triangles.0))
+        })
+    }
+}
+
+impl Capture for Mesh {
+    fn copy(&self) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn matches_copy(&self, copy: &Self) -> bool {
+        self.fingerprint() == copy.fingerprint()
+    }
+
+    /// A level would otherwise be encoded for every state hash.
+    fn save(&self, saver: &mut Saver) -> Result<Data> {
+        match saver.is_for_hashing() {
+            true => self.fingerprint().save(saver),
+            false => SavedMesh::of(self).save(saver),
+        }
+    }
+
+    fn load(data: &Data, loader: &mut Loader) -> Result<Self> {
+        SavedMesh::load(data, loader)?.mesh().ok_or_else(|| data.mismatch("a Mesh"))
+    }
 }

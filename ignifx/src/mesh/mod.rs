@@ -5,6 +5,8 @@ mod codes;
 mod file;
 mod primitives;
 
+use std::sync::OnceLock;
+
 use glam::{Vec2, Vec3};
 
 #[cfg(feature = "window")]
@@ -66,8 +68,7 @@ pub struct Mesh {
     triangles: Vec<[u32; 3]>,
     #[cfg(feature = "window")]
     bounds: Bounds,
-    #[cfg(feature = "physics")]
-    fingerprint: std::sync::OnceLock<u64>,
+    fingerprint: OnceLock<u64>,
 }
 
 impl Mesh {
@@ -92,8 +93,7 @@ impl Mesh {
         Self {
             #[cfg(feature = "window")]
             bounds: Bounds::around(vertices.iter().map(|vertex| vertex.position)),
-            #[cfg(feature = "physics")]
-            fingerprint: Default::default(),
+            fingerprint: OnceLock::new(),
             vertices,
             triangles,
         }
@@ -117,16 +117,5 @@ impl Mesh {
     #[cfg(feature = "window")]
     pub(crate) fn bounds(&self) -> Bounds {
         self.bounds
-    }
-
-    /// A hash of its positions and triangles, the same in every process.
-    #[cfg(feature = "physics")]
-    pub(crate) fn fingerprint(&self) -> u64 {
-        *self.fingerprint.get_or_init(|| {
-            let positions = self.vertices.iter().map(|it| it.position.to_array().map(f32::to_bits));
-            let words = Vec::from_iter(positions.chain(self.triangles.iter().copied()));
-            let bytes = capture::pack(words.as_flattened());
-            xxhash_rust::xxh3::xxh3_64_with_seed(&bytes.0, self.vertices.len() as u64)
-        })
     }
 }

@@ -7,12 +7,14 @@ use ignifx_tests::run;
 
 use super::*;
 
+type Maker<T> = (&'static str, fn(&mut App) -> T);
+
 fn tiles() -> impl Iterator<Item = Vec3> {
     (-8..8).flat_map(|x| [-0.5, 0.5].map(|z| Vec3::new(x as f32 + 0.5, -0.5, z)))
 }
 
 /// Each has its top at 0, and is 16 m long and 2 wide.
-const FLOORS: [(&str, fn(&mut App)); 5] = [
+const FLOORS: [Maker<()>; 5] = [
     ("mesh", |app| _ = level(app, sheet(16, 2, |_, _| 0.0))),
     ("heightfield", |app| _ = place(app, "Field", Vec3::ZERO, terrain(16, 2, |_, _| 0.0))),
     ("boxes", |app| tiles().for_each(|at| _ = place(app, "Tile", at, BoxCollider::default()))),
@@ -32,7 +34,7 @@ const FLOORS: [(&str, fn(&mut App)); 5] = [
 const START: Vec3 = Vec3::new(-6.8, 0.4, -0.2);
 
 /// Each is 0.8 m high. The round ones roll.
-const BODIES: [(&str, fn(&mut App) -> Entity); 5] = [
+const BODIES: [Maker<Entity>; 5] = [
     ("box", |app| {
         with_body(app, "Body", START, BoxCollider { friction: 0.0, ..cuboid(0.8, 0.8, 0.8) })
     }),
@@ -146,6 +148,21 @@ fn a_box_sleeps_across_a_shallow_dip_and_across_uneven_tiles() {
     let boxes = [0.0, 5.0].map(|z| cube(&mut app, Vec3::new(-0.1, 0.52, z)));
     run(&mut app, 170);
     assert_eq!(boxes.map(|it| app.world().is_sleeping(it)), [true; 2]);
+}
+
+#[test]
+fn boxes_come_to_rest_on_bumpy_ground() {
+    let mut app = strict();
+    level(&mut app, sheet(24, 4, |x, z| 0.03 * (x * 1.7).sin() * (z * 1.3).cos()));
+    let boxes = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0].map(|number| {
+        let cube = cube(&mut app, Vec3::new(number * 3.3 - 9.0, 0.95, 0.3));
+        let local = transform(&mut app, cube);
+        (local.local_scale, local.local_rotation) =
+            (Vec3::splat(1.7), Quat::from_rotation_y(number));
+        cube
+    });
+    run(&mut app, 360);
+    assert_eq!(boxes.map(|it| app.world().is_sleeping(it)), [true; 6]);
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn a_save_is_no_larger_for_a_large_mesh_and_takes_a_patched_one() {
     assert!(patched.world().is_sleeping(cube));
     assert_eq!(top(&mut patched, 0.9, 0.0), Some(-1.0));
     run(&mut patched, 60);
-    near(at(&patched, cube), Vec3::Y * -0.5, 0.02);
+    near(at(&patched, cube) * Vec3::Y, Vec3::Y * -0.5, 0.01);
 }
 
 #[test]

@@ -147,6 +147,31 @@ fn triangles_are_solid_from_both_sides_even_to_a_fast_body() {
 }
 
 #[test]
+fn a_small_fast_body_does_not_pass_through_a_thin_floor() {
+    let floors: [fn(&mut App) -> Entity; 3] = [
+        |app| level(app, sheet(8, 8, |_, _| 0.0)),
+        |app| place(app, "Field", Vec3::ZERO, terrain(8, 8, |_, _| 0.0)),
+        |app| place(app, "Pane", Vec3::ZERO, cuboid(8.0, 0.01, 8.0)),
+    ];
+    for (number, floor) in floors.into_iter().enumerate() {
+        for speed in [5.0, 10.0, 40.0] {
+            let mut app = strict();
+            floor(&mut app);
+            let bodies = bodies(&mut app, 1.07);
+            // They shrink once they are in the simulation.
+            run(&mut app, 1);
+            for body in bodies {
+                transform(&mut app, body).local_scale = Vec3::splat(0.06);
+                app.world_mut().set_velocity(body, Vec3::NEG_Y * speed).unwrap();
+            }
+            run(&mut app, 20);
+            let heights = bodies.map(|it| at(&app, it).y);
+            assert!(heights.iter().all(|&it| it > 0.0), "{heights:?} on {number} at {speed}");
+        }
+    }
+}
+
+#[test]
 fn a_hull_fills_a_hole_that_triangles_leave_open() {
     let mut app = strict();
     let ring = level(&mut app, Mesh::torus(2.0, 0.5));

@@ -108,11 +108,13 @@ impl Dispatcher {
             manifolds.extend((!manifold.points.is_empty()).then_some(manifold));
         });
         if manifolds.len() > 1 {
-            let patch = |manifold| Patch::new(manifold, surface, Pose::IDENTITY, is_first);
+            let patch = |manifold| {
+                Patch::new(manifold, (surface, Pose::IDENTITY), (body, &body_pose), is_first)
+            };
             let patches = Vec::from_iter(manifolds.iter().map(patch));
             let mut hidden = patches.iter().map(|patch| {
                 let mut others = patches.iter().flatten();
-                patch.as_ref().is_none_or(|it| others.any(|other| it.is_hidden_by(other, body)))
+                patch.as_ref().is_none_or(|it| others.any(|other| it.is_hidden_by(other)))
             });
             manifolds.retain(|_| hidden.next() == Some(false));
         }
@@ -208,16 +210,49 @@ impl QueryDispatcher for Dispatcher {
         }
     }
 
+    /// Rapier sweeps a fast cylinder with this, and parry has none for a heightfield.
+    fn cast_shapes_nonlinear(
+        &self,
+        path_a: &NonlinearRigidMotion,
+        a: &dyn Shape,
+        path_b: &NonlinearRigidMotion,
+        b: &dyn Shape,
+        start: f32,
+        end: f32,
+        stop_at_penetration: bool,
+    ) -> Result<Option<ShapeCastHit>, Unsupported> {
+        let cast = |b: &dyn Shape, end| {
+            DefaultQueryDispatcher.cast_shapes_nonlinear(
+                path_a,
+                a,
+                path_b,
+                b,
+                start,
+                end,
+                stop_at_penetration,
+            )
+        };
+        if !is_surface(b) {
+            return cast(b, end);
+        }
+        let [from, to] = [start, end].map(|time| {
+            a.compute_aabb(&path_b.position_at_time(time).inv_mul(&path_a.position_at_time(time)))
+        });
+        let mut first: Option<ShapeCastHit> = None;
+        triangles_near(b, &from.merged(&to), |_, triangle| {
+            let hit = cast(triangle, first.map_or(end, |it| it.time_of_impact)).ok().flatten();
+            // Rapier passes over a solid hit at the very start, and with it any later one.
+            first = hit.filter(|it| stop_at_penetration || it.time_of_impact > start).or(first);
+        });
+        Ok(first)
+    }
+
     as_parry! {
         distance(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeDistance;
         contact(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> Option<Contact>;
         closest_points(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> ClosestPoints;
         cast_shapes(
             pose: &Pose, velocity: Vec3, a: &dyn Shape, b: &dyn Shape, options: ShapeCastOptions
-        ) -> Option<ShapeCastHit>;
-        cast_shapes_nonlinear(
-            path_a: &NonlinearRigidMotion, a: &dyn Shape, path_b: &NonlinearRigidMotion,
-            b: &dyn Shape, start: f32, end: f32, stop_at_penetration: bool
         ) -> Option<ShapeCastHit>;
     }
 }

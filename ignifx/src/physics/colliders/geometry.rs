@@ -26,18 +26,21 @@ pub(super) struct ShapeKey {
     pub(super) stretch: Mat3,
 }
 
-impl Geometry {
+impl ShapeKey {
+    /// Keeps six digits, so that entities which differ only in their rotation share a shape.
+    pub(super) fn new(fingerprint: u64, stretch: Mat3) -> Self {
+        let round = |part: f32| {
+            let unit = 10_f64.powf(f64::from(part).abs().log10().floor() - 5.0);
+            if part == 0.0 { 0.0 } else { ((f64::from(part) / unit).round() * unit) as f32 }
+        };
+        Self { fingerprint, stretch: Mat3::from_cols_array(&stretch.to_cols_array().map(round)) }
+    }
+
     /// Whether the two differ by no more than rounding.
     pub(super) fn is_near(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Primitive(a), Self::Primitive(b)) => a.is_near(b),
-            (Self::Built(a), Self::Built(b)) => {
-                let near = |a: Vec3, b: Vec3| a.distance(b) <= a.length() * ROUNDING;
-                a.fingerprint == b.fingerprint
-                    && (0..3).all(|axis| near(a.stretch.col(axis), b.stretch.col(axis)))
-            }
-            _ => false,
-        }
+        let near = |a: Vec3, b: Vec3| a.distance(b) <= a.length() * ROUNDING;
+        self.fingerprint == other.fingerprint
+            && (0..3).all(|axis| near(self.stretch.col(axis), other.stretch.col(axis)))
     }
 }
 
@@ -62,7 +65,7 @@ impl Decomposed {
         axes[next] = across.unwrap_or_else(|| axes[main].any_orthonormal_vector());
         axes[last] = axes[main].cross(axes[next]);
         let frame = Mat3::from_cols(axes[0], axes[1], axes[2]);
-        let [x, y, z] = [0, 1, 2].map(|axis| tidy(frame.transpose() * matrix.col(axis)));
+        let [x, y, z] = [0, 1, 2].map(|axis| without_noise(frame.transpose() * matrix.col(axis)));
         Self { rotation: Quat::from_mat3(&frame), stretch: Mat3::from_cols(x, y, z) }
     }
 
@@ -92,14 +95,6 @@ pub(super) fn is_diagonal(matrix: Mat3) -> bool {
     matrix == Mat3::from_diagonal(matrix.diagonal())
 }
 
-/// Keeps six digits, so that entities which differ only in their rotation share a shape.
-fn tidy(axis: Vec3) -> Vec3 {
-    let least = axis.length() * ROUNDING;
-    axis.map(|part| {
-        if part.abs() <= least {
-            return 0.0;
-        }
-        let unit = 10_f64.powf(f64::from(part).abs().log10().floor() - 5.0);
-        ((f64::from(part) / unit).round() * unit) as f32
-    })
+fn without_noise(axis: Vec3) -> Vec3 {
+    Vec3::select(axis.abs().cmple(Vec3::splat(axis.length() * ROUNDING)), Vec3::ZERO, axis)
 }

@@ -18,6 +18,8 @@ pub(super) const FLUSH: f32 = 1e-4;
 const SAME_NORMAL: f32 = 0.99999;
 /// The cosine of 1°. A normal nearer than this to a face's is that face's.
 const ON_FACE: f32 = 0.99985;
+/// The cosine of 45°. A face that slopes less than this against a floor is no buried side.
+const GENTLE: f32 = 0.7;
 
 /// A convex piece of the scenery.
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl<'a> Piece<'a> {
 
     /// The normal of the face that `normal` stands for, without the error of an iterative search.
     fn face_near(&self, normal: Vec3) -> Option<Vec3> {
-        let has_axes = matches!(self, Self::Whole(shape) if shape.as_cuboid().is_some());
+        let has_axes = matches!(self, Self::Whole(shape) if shape.as_cuboid().is_some() || shape.as_cylinder().is_some());
         let faces = self.normals().chain(Vec3::AXES.into_iter().filter(|_| has_axes));
         faces.flat_map(|it| [it, -it]).find(|face| face.dot(normal) > ON_FACE)
     }
@@ -75,16 +77,22 @@ pub(super) struct Patch<'a> {
     /// The deepest point, on the piece, and its distance from the body.
     pub(super) point: Vec3,
     distance: f32,
-    /// The normal of the plane that parts the piece from the body.
-    plane: Vec3,
+    /// The normal of a plane through that point, which stays as it is while the body rocks.
+    plane: Option<Vec3>,
+    /// Whether it is on a face of the piece, and no edge.
+    is_on_face: bool,
+    /// How much deeper the body is beneath the plane, where it reaches past the piece.
+    overhang: f32,
+    /// The height of a seam, for a body of this size.
+    seam: f32,
 }
 
 impl<'a> Patch<'a> {
-    /// `scenery`, at `pose`, is the first or else the second shape of the manifold.
+    /// `scenery` is the first or else the second shape of the manifold.
     pub(super) fn new<M, C: Default + Copy>(
         manifold: &ContactManifold<M, C>,
-        scenery: &'a dyn Shape,
-        pose: Pose,
+        (scenery, pose): (&'a dyn Shape, Pose),
+        (body, body_pose): (&dyn Shape, &Pose),
         is_first: bool,
     ) -> Option<Self> {
         let deepest = manifold.find_deepest_contact()?;
@@ -93,32 +101,36 @@ impl<'a> Patch<'a> {
             false => (manifold.subshape2, manifold.local_n2, deepest.local_p2),
         };
         let piece = Piece::of(scenery, part)?;
-        let plane = pose.rotation * piece.face_near(normal).unwrap_or(normal);
-        let (normal, point) = (pose.rotation * normal, pose * point);
-        Some(Self { piece, pose, normal, point, distance: deepest.dist, plane })
+        let face = piece.face_near(normal);
+        let is_on_face = face.is_some_and(|it| it.dot(normal) > SAME_NORMAL);
+        let is_round = body.as_ball().is_some() || body.as_capsule().is_some();
+        let plane = face.or(is_round.then_some(normal)).map(|it| pose.rotation * it);
+        let (normal, point, distance) = (pose.rotation * normal, pose * point, deepest.dist);
+        let overhang = plane.map_or(0.0, |plane| {
+            distance - (Piece::Whole(body).support(body_pose, -plane) - point).dot(plane)
+        });
+        let seam = MAX_SEAM_HEIGHT.min(body.ccd_thickness() / 10.0);
+        Some(Self { piece, pose, normal, point, distance, plane, is_on_face, overhang, seam })
     }
 
     /// Whether `other` shows that this is an inner edge. Of two that hide each other, the deeper stays.
-    pub(super) fn is_hidden_by(&self, other: &Patch, body: &dyn Shape) -> bool {
+    pub(super) fn is_hidden_by(&self, other: &Patch) -> bool {
         other.distance <= self.distance + MAX_SEAM_HEIGHT
-            && self.lies_beneath(other, body)
-            && (other.distance < self.distance || !other.lies_beneath(self, body))
+            && self.lies_beneath(other)
+            && (other.distance < self.distance || !other.lies_beneath(self))
     }
 
-    /// Whether the face, edge or corner that is touched lies wholly beneath the other's plane.
-    fn lies_beneath(&self, other: &Patch, body: &dyn Shape) -> bool {
-        if self.normal.dot(other.plane) > SAME_NORMAL {
+    /// Whether the other's plane parts the body from all of the face, edge or corner that is touched.
+    fn lies_beneath(&self, other: &Patch) -> bool {
+        let Some(plane) = other.plane else { return false };
+        let agreement = self.normal.dot(plane);
+        if agreement > if self.is_on_face { GENTLE } else { SAME_NORMAL } {
             return false;
         }
         // Of the points that are farthest along the normal, this picks the highest.
-        let upwards = other.plane.reject_from_normalized(self.normal).normalize_or_zero();
-        self.is_beneath(self.piece.support(&self.pose, self.normal + upwards * 0.02), other, body)
-    }
-
-    /// Whether a point of this patch is beneath the other's plane, or a seam's height above it.
-    pub(super) fn is_beneath(&self, point: Vec3, other: &Patch, body: &dyn Shape) -> bool {
-        let seam = MAX_SEAM_HEIGHT.min(body.ccd_thickness() / 10.0);
-        let sideways = (1.0 - self.normal.dot(other.plane)).min(1.0);
-        (point - other.point).dot(other.plane) <= FLUSH + seam * sideways
+        let upwards = plane.reject_from_normalized(self.normal).normalize_or_zero();
+        let top = self.piece.support(&self.pose, self.normal + upwards * 0.02);
+        let tolerance = FLUSH + self.seam * (1.0 - agreement).min(1.0);
+        (top - other.point).dot(plane) <= tolerance && other.overhang <= tolerance
     }
 }

@@ -42,7 +42,7 @@ use self::geometry::Geometry;
 use self::material::Surface;
 pub use self::material::{InlineMaterial, PhysicsMaterial};
 pub use self::outline::{ColliderOutline, ColliderRole, PhysicsDebug};
-use self::reading::Reading;
+use self::reading::{LazyShape, Reading};
 use crate::physics::bodies::Location;
 use crate::physics::contacts::CONTACT_CALLBACKS;
 use crate::physics::frames::matrix_to_body;
@@ -92,11 +92,11 @@ impl Simulation {
                 let (sources, settings) = (&mut self.sources, &self.settings);
                 let reading = sources.read(world, settings, ids, &fields, &matrix, earlier);
                 let reading = self.accept(world, collider, reading).flatten();
-                let Some(Reading { desc, offset, built }) = reading else { continue };
+                let Some(Reading { desc, offset, shape }) = reading else { continue };
                 let handle = ColliderHandle::invalid();
                 let wanted = ColliderRecord { space_id, handle, ids, body, desc, offset };
                 let kept = old.iter().position(|it| self.can_edit(it, &wanted));
-                new.push(self.apply(world, kept.map(|it| old.remove(it)), wanted, built));
+                new.push(self.apply(world, kept.map(|it| old.remove(it)), wanted, shape));
             }
         }
         for record in old {
@@ -137,7 +137,7 @@ impl Simulation {
         world: &World,
         old: Option<ColliderRecord>,
         mut new: ColliderRecord,
-        built: Option<SharedShape>,
+        shape: LazyShape,
     ) -> ColliderRecord {
         let space = &mut self.spaces[new.space_id];
         let (desc, ids) = (new.desc, new.ids);
@@ -146,22 +146,22 @@ impl Simulation {
             matches!(old.desc.geometry, Geometry::Built(_)) && !stand_ins::is_built(shape)
         });
         let keeps = |old: &ColliderRecord| old.desc.geometry == desc.geometry || desc.is_trigger;
+        let desc_changed = has_stand_in || old.as_ref().is_none_or(|old| old.desc != desc);
+        // A body learns how thin it is, and so when it needs sweeping, as a collider joins it.
         new.handle = match &old {
             Some(old) if keeps(old) && !has_stand_in => old.handle,
-            Some(old) => space.renew_collider(old.handle).unwrap_or(old.handle),
-            None => space.insert_collider(base_collider(&desc).build(), new.body, ids),
+            Some(old) => {
+                space.rapier.colliders[old.handle].set_shape(shape.get());
+                space.renew_collider(old.handle).unwrap_or(old.handle)
+            }
+            None => space.insert_collider(base_collider(&desc, shape.get()).build(), new.body, ids),
         };
 
-        let desc_changed = has_stand_in || old.as_ref().is_none_or(|old| old.desc != desc);
         if desc_changed || old.as_ref().is_none_or(|old| old.offset != new.offset) {
             let collider = &mut space.rapier.colliders[new.handle];
             if desc_changed {
                 // Setting the shape also wakes what it touches, and renews their friction.
-                if let Geometry::Primitive(shape) = desc.geometry {
-                    collider.set_shape(shape.build());
-                } else if let Some(shape) = built {
-                    collider.set_shape(shape);
-                }
+                collider.set_shape(shape.get());
                 desc.surface.apply(collider);
                 if dispatcher::is_surface(collider.shape()) {
                     collider.set_active_hooks(collider.active_hooks() | grazing::HOOK);
@@ -197,13 +197,13 @@ impl Simulation {
 }
 
 /// The properties that are fixed for life. The density is 0 because the body has the mass.
-fn base_collider(desc: &ColliderDesc) -> ColliderBuilder {
+fn base_collider(desc: &ColliderDesc, shape: SharedShape) -> ColliderBuilder {
     let types = if desc.is_trigger || desc.skin.is_some() {
         ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED
     } else {
         ActiveCollisionTypes::default()
     };
-    ColliderBuilder::default()
+    ColliderBuilder::new(shape)
         .density(0.0)
         .sensor(desc.is_trigger)
         .active_collision_types(types)

@@ -8,6 +8,7 @@ use super::ColliderDesc;
 use super::fields::{ColliderFields, Source};
 use super::geometry::{Decomposed, Geometry, ShapeKey};
 use super::material::Surface;
+use super::shape::Shape;
 use super::sources::Sources;
 use crate::physics::bodies::body_component;
 use crate::physics::limits::{self, LEAST_SCALE, LENGTH, NOT_NEGATIVE, SIGNED};
@@ -19,8 +20,22 @@ use crate::{Code, Entity, Error, Result, World};
 pub(super) struct Reading {
     pub(super) desc: ColliderDesc,
     pub(super) offset: Pose,
-    /// Set unless it is a primitive.
-    pub(super) built: Option<SharedShape>,
+    pub(super) shape: LazyShape,
+}
+
+/// A primitive is allocated only if it is wanted, which for a mere move it is not.
+pub(super) enum LazyShape {
+    Primitive(Shape),
+    Built(SharedShape),
+}
+
+impl LazyShape {
+    pub(super) fn get(&self) -> SharedShape {
+        match self {
+            Self::Primitive(shape) => shape.build(),
+            Self::Built(shape) => shape.clone(),
+        }
+    }
 }
 
 impl Sources {
@@ -58,24 +73,29 @@ impl Sources {
                 return Ok(None);
             }
             shape.check(code)?;
-            primitive = parts.keeps(own).then_some(Geometry::Primitive(shape));
+            primitive = parts.keeps(own).then_some(shape);
         }
-        let steady = |new| earlier.filter(|old| old.is_near(new)).unwrap_or(new);
-        let (geometry, built) = match primitive {
-            Some(geometry) => (steady(geometry), None),
+        let (geometry, shape) = match primitive {
+            Some(new) => {
+                let shape = match earlier {
+                    Some(Geometry::Primitive(old)) if old.is_near(new) => old,
+                    _ => new,
+                };
+                (Geometry::Primitive(shape), LazyShape::Primitive(shape))
+            }
             None => {
                 let recipe = self.recipe(world, entity, source)?;
-                let mut key =
-                    ShapeKey { fingerprint: recipe.fingerprint(), stretch: parts.stretch };
-                if let Geometry::Built(kept) = steady(Geometry::Built(key)) {
-                    key = kept;
-                }
+                let new = ShapeKey::new(recipe.fingerprint(), parts.stretch);
+                let key = match earlier {
+                    Some(Geometry::Built(old)) if old.is_near(new) => old,
+                    _ => new,
+                };
                 let built = world.shapes().cache.borrow_mut().get(key, &recipe)?;
                 let Some(built) = built else { return Ok(None) };
                 if !is_trigger && !built.is_convex() && has_dynamic_body(world, ids.owner) {
                     return Err(needs_volume(source));
                 }
-                (Geometry::Built(key), Some(built))
+                (Geometry::Built(key), LazyShape::Built(built))
             }
         };
         let center = matrix.transform_point3(fields.center);
@@ -87,7 +107,7 @@ impl Sources {
         };
         let mask = !settings.ignored[usize::from(layer)].bits();
         let desc = ColliderDesc { geometry, is_trigger, layer, mask, surface, skin };
-        Ok(Some(Reading { desc, offset, built }))
+        Ok(Some(Reading { desc, offset, shape }))
     }
 }
 

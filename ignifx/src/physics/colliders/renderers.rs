@@ -131,5 +131,10 @@ fn new_watcher(world: &mut World) -> Result {
     world.watch_components::<CharacterController>(watcher)?;
     world.watch_components::<MeshCollider>(watcher)?;
     world.shapes_mut().watcher = Some(watcher);
+    // Every watcher is told of those components. The sync that this ends has just seen them, and
+    // another would make a loaded game differ from the one that was saved.
+    if let Some(synced) = world.physics_state().watcher {
+        world.take_changed(synced, &mut Vec::new());
+    }
     Ok(())
 }

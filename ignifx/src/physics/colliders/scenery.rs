@@ -32,6 +32,8 @@ pub(in crate::physics) struct SceneryIndex {
     tree: Bvh,
     /// Those that have been synced since the last step.
     synced: BTreeSet<(u32, u32)>,
+    /// Whether any has been part of a kinematic body.
+    has_kinematic: bool,
     /// The colliders that have a built shape, and some that had.
     built: BTreeSet<(u32, u32)>,
 }
@@ -41,6 +43,10 @@ fn is_scenery(collider: &Collider, bodies: &RigidBodySet) -> bool {
     !collider.is_sensor()
         && collider.contact_skin() == 0.0
         && collider.parent().is_none_or(|body| !bodies[body].is_dynamic())
+}
+
+fn is_kinematic(collider: &Collider, bodies: &RigidBodySet) -> bool {
+    collider.parent().is_some_and(|body| bodies[body].is_kinematic())
 }
 
 /// Where it will be as the step begins.
@@ -63,7 +69,10 @@ impl SceneryIndex {
     /// Notes a collider that may be new, or have another shape, pose or kind of body.
     pub(super) fn note(&mut self, rapier: &PhysicsWorld, handle: ColliderHandle) {
         let Some(collider) = rapier.colliders.get(handle).filter(|_| self.is_ready) else { return };
-        self.synced.extend(is_scenery(collider, &rapier.bodies).then(|| handle.into_raw_parts()));
+        if is_scenery(collider, &rapier.bodies) {
+            self.synced.insert(handle.into_raw_parts());
+            self.has_kinematic |= is_kinematic(collider, &rapier.bodies);
+        }
         self.built.extend(is_built(collider.shape()).then(|| handle.into_raw_parts()));
     }
 
@@ -83,11 +92,14 @@ impl SceneryIndex {
 
     fn rebuild(&mut self, rapier: &mut PhysicsWorld) {
         rapier.narrow_phase.set_query_dispatcher(Dispatcher);
+        // It gives triangles within 5° of each other one normal, on which a box never comes to rest.
+        rapier.integration_parameters.contact_clustering = false;
         let mut leaves = Vec::new();
         for (handle, collider) in rapier.colliders.iter() {
             let handle = handle.into_raw_parts();
             self.built.extend(is_built(collider.shape()).then_some(handle));
             if is_scenery(collider, &rapier.bodies) {
+                self.has_kinematic |= is_kinematic(collider, &rapier.bodies);
                 leaves.push((handle.0 as usize, bounds(collider, &rapier.bodies)));
                 self.synced.extend((!collider.active_hooks().contains(HOOK)).then_some(handle));
             }
@@ -102,7 +114,10 @@ impl SceneryIndex {
 
     fn update(&mut self, rapier: &PhysicsWorld) {
         let PhysicsWorld { bodies, colliders, islands, .. } = rapier;
-        let awake = islands.active_bodies().filter_map(|it| bodies.get(it));
+        let awake = islands
+            .active_bodies()
+            .take_while(|_| self.has_kinematic)
+            .filter_map(|it| bodies.get(it));
         let moving = awake.filter(|it| it.is_kinematic()).flat_map(|it| it.colliders());
         let moving = moving.filter(|&&it| is_scenery(&colliders[it], bodies));
         self.synced.extend(moving.map(|it| it.into_raw_parts()));
@@ -151,9 +166,8 @@ impl SceneryIndex {
         if !is_scenery(tile, bodies) || rigid.solver_contacts.is_empty() {
             return None;
         }
-        let patch = Patch::new(rigid.manifold, tile.shape(), *tile.position(), is_first)?;
-        let points =
-            rigid.solver_contacts.iter().map(|it| if is_first { it.anchor1 } else { it.anchor2 });
+        let placed = (body.shape(), body.position());
+        let patch = Patch::new(rigid.manifold, (tile.shape(), *tile.position()), placed, is_first)?;
 
         let around = body.compute_aabb().loosened(REACH + body.contact_skin());
         let near = self.tree.intersect_aabb(&around).filter_map(|it| colliders.get_unknown_gen(it));
@@ -177,11 +191,9 @@ impl SceneryIndex {
                 &mut manifolds,
                 &mut None,
             );
-            // A mesh's manifold may stand for several triangles, so its points are tested too.
-            manifolds.iter().filter_map(|it| Patch::new(it, shape, pose, true)).any(|cover| {
-                patch.is_hidden_by(&cover, body.shape())
-                    && points.clone().all(|point| patch.is_beneath(point, &cover, body.shape()))
-            })
+            let mut covers =
+                manifolds.iter().filter_map(|it| Patch::new(it, (shape, pose), placed, true));
+            covers.any(|cover| patch.is_hidden_by(&cover))
         }))
     }
 }

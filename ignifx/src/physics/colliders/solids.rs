@@ -5,7 +5,6 @@ use rapier3d::prelude::SharedShape;
 use smallvec::SmallVec;
 
 use super::fields::fields;
-use super::geometry::Geometry;
 use super::reading::Reading;
 use super::sources::Sources;
 use crate::physics::bodies::owner_of;
@@ -40,7 +39,7 @@ impl Simulation {
             let earlier = kept.map(|it| it.desc.geometry);
             let reading =
                 Sources::default().read(world, &self.settings, ids, &fields, &matrix, earlier);
-            let Reading { desc, offset, built } = reading.ok()??;
+            let Reading { desc, offset, shape } = reading.ok()??;
             let kept = kept.filter(|it| {
                 it.desc.geometry == desc.geometry
                     && self.spaces[it.space_id].link(it.handle).is_some()
@@ -51,10 +50,7 @@ impl Simulation {
             });
             Some(Solid {
                 ids,
-                shape: match desc.geometry {
-                    Geometry::Primitive(shape) => shape.build(),
-                    Geometry::Built(_) => built?,
-                },
+                shape: shape.get(),
                 pose: body.map_or(offset, |it| it.1 * offset),
                 layer: desc.layer,
                 is_trigger: desc.is_trigger,

@@ -127,3 +127,28 @@ fn bad_gravity_is_reported_and_the_earlier_one_kept() {
     assert!(matches!(&log.take()[..], [failure] if failure.starts_with("IGX-2604")));
     near(app.world().velocity(ball), Vec3::Y * -9.81, 1e-3);
 }
+
+#[test]
+fn edit_mode_reports_a_bad_collider_or_body_once_and_again_if_it_returns() {
+    let log = Log::default();
+    let mut app = log.failures().mode(Mode::Edit).build().unwrap();
+    let flat = place(&mut app, "Flat", Vec3::ZERO, cuboid(1.0, 0.0, 1.0));
+    let light = place(&mut app, "Light", Vec3::X, Rigidbody { mass: 0.0, ..Default::default() });
+    let reports = |app: &mut App| {
+        for _ in 0..3 {
+            [flat, light].into_iter().for_each(|it| transform(app, it).local_position.z += 1.0);
+            run(app, 1);
+            app.world_mut().raycast(Vec3::ZERO, Vec3::Y, 1.0, Filter::default()).unwrap();
+        }
+        log.take()
+    };
+    let [first, second] = &reports(&mut app)[..] else { panic!("not two failures") };
+    assert!(first.contains("IGX-2601") && first.contains("Flat"), "{first}");
+    assert!(second.contains("IGX-2602") && second.contains("Light"), "{second}");
+    for (height, count) in [(1.0, 0), (0.0, 1)] {
+        edit::<BoxCollider>(&mut app, flat).size.y = height;
+        assert_eq!(reports(&mut app).len(), count);
+    }
+    app.world_mut().set_mode(Mode::Play);
+    assert_eq!(reports(&mut app).len(), 2);
+}

@@ -17,7 +17,7 @@ pub enum By {
     CoroutineAfterStep,
 }
 
-const ALL: [By; 5] =
+pub const ALL: [By; 5] =
     [By::FixedUpdate, By::Update, By::LateUpdate, By::Coroutine, By::CoroutineAfterStep];
 
 /// Goes at `velocity` and `spin` while `gear` is 1, or walks so if it is a character.
@@ -84,10 +84,10 @@ impl Motor {
 }
 
 /// Frame lengths that repeat, and a time scale.
-type Pace = (&'static [f32], f32);
+pub type Pace = (&'static [f32], f32);
 
 const UNEVEN: &[f32] = &[0.011, 0.034, 0.006, 0.021, 0.047, 0.016, 0.004];
-const PACES: [Pace; 7] = [
+pub const PACES: [Pace; 7] = [
     (&[1.0 / 20.0], 1.0),
     (&[1.0 / 30.0], 1.0),
     (&[1.0 / 144.0], 1.0),
@@ -98,7 +98,7 @@ const PACES: [Pace; 7] = [
 ];
 
 /// Runs for `seconds` of the game's time, and calls `check` after each frame.
-fn play(app: &mut App, (frames, scale): Pace, seconds: f64, mut check: impl FnMut(&mut App)) {
+pub fn play(app: &mut App, (frames, scale): Pace, seconds: f64, mut check: impl FnMut(&mut App)) {
     app.time_mut().set_time_scale(scale).unwrap();
     let end = app.time().time() + seconds;
     while app.time().time() < end {
@@ -121,13 +121,13 @@ pub fn hero(app: &mut App, by: By, feet: Vec3) -> Entity {
 }
 
 /// Where the rider is drawn, in the space in which the platform is drawn.
-fn seat(app: &App, rider: Entity, platform: Entity) -> Vec3 {
+pub fn seat(app: &App, rider: Entity, platform: Entity) -> Vec3 {
     let [rider, platform] = [rider, platform].map(|it| app.world().drawn_pose(it).unwrap());
     platform.inverse_transform_point(rider.position())
 }
 
 #[track_caller]
-fn stays(app: &mut App, pace: Pace, seconds: f64, riders: &[Entity], on: Entity, within: f32) {
+pub fn stays(app: &mut App, pace: Pace, seconds: f64, riders: &[Entity], on: Entity, within: f32) {
     let seats = Vec::from_iter(riders.iter().map(|&it| seat(app, it, on)));
     let mut worst = vec![0.0_f32; riders.len()];
     play(app, pace, seconds, |app| {

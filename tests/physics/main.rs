@@ -12,6 +12,7 @@ mod kinematic;
 mod mirrors;
 mod motion;
 mod onlookers;
+mod parents;
 mod platformer;
 mod queries;
 mod random;

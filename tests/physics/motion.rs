@@ -60,13 +60,22 @@ fn forces_do_not_pile_up_in_a_pause() {
 
 #[test]
 fn a_small_ball_rolls_at_five_sevenths_of_the_speed_it_was_thrown_at() {
-    let mut app = strict();
-    place(&mut app, "Lane", Vec3::Y * -0.5, cuboid(200.0, 1.0, 9.0));
-    let small = SphereCollider { radius: 0.11, ..Default::default() };
-    let ball = with_body(&mut app, "Ball", Vec3::Y * 0.11, small);
-    app.world_mut().set_velocity(ball, Vec3::X * 10.0).unwrap();
-    run(&mut app, 90);
-    assert!((app.world().velocity(ball).x - 7.14).abs() < 0.15, "{}", app.world().velocity(ball));
+    for (speed, is_lane_first) in [(10.0, true), (30.0, false)] {
+        let mut app = strict();
+        let lane = |app: &mut App| place(app, "Lane", Vec3::Y * -0.5, cuboid(200.0, 1.0, 9.0));
+        is_lane_first.then(|| lane(&mut app));
+        let small = SphereCollider { radius: 0.11, ..Default::default() };
+        let ball = with_body(&mut app, "Ball", Vec3::Y * 0.11, small);
+        (!is_lane_first).then(|| lane(&mut app));
+        app.world_mut().set_velocity(ball, Vec3::X * speed).unwrap();
+        run(&mut app, 150);
+        let (rolling, before) = (speed * 5.0 / 7.0, transform(&mut app, ball).local_rotation);
+        near(app.world().velocity(ball), Vec3::X * rolling, rolling * 0.003);
+        assert!((at(&app, ball).y - 0.11).abs() < 0.001, "{}", at(&app, ball));
+        run(&mut app, 1);
+        let expected = Quat::from_rotation_z(-rolling / 0.11 / 60.0) * before;
+        assert!(transform(&mut app, ball).local_rotation.angle_between(expected) < 0.02);
+    }
 }
 
 #[test]

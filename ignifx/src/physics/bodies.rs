@@ -11,7 +11,7 @@ use super::simulation::Simulation;
 use super::space::{BodyLink, Nesting, Space};
 use super::stage::Stage;
 use super::{BodyType, CharacterController, Interpolation, Rigidbody};
-use crate::{Capture, Code, ComponentId, Entity, Result, Transform, World};
+use crate::{Capture, Code, ComponentId, Entity, Error, Result, Transform, World};
 
 #[derive(Capture)]
 pub(super) struct BodyRecord {
@@ -21,6 +21,8 @@ pub(super) struct BodyRecord {
     pub(super) location: Location,
     /// The entity's transform at the last sync, from which a kinematic move starts.
     pub(super) local: Transform,
+    /// The same for the ancestors of a kinematic body, nearest first.
+    pub(super) ancestors: Vec<(Entity, Transform)>,
     pub(super) is_character: bool,
     pub(super) grounded: bool,
     /// Whether the last vertical move of a character was upwards.
@@ -61,6 +63,7 @@ impl BodyRecord {
             settings: Rigidbody::default(),
             location: Location::Off(Box::new(body.build())),
             local: Transform::IDENTITY,
+            ancestors: Vec::new(),
             is_character,
             grounded: false,
             is_rising: false,
@@ -97,15 +100,23 @@ pub(super) fn owner_of(world: &World, entity: Entity) -> Result<Option<(Entity, 
         if let Some((_, settings, _)) =
             body_component(world, owner).filter(|it| world.is_live(it.0))
         {
-            check(&settings)?;
-            let pose = world.pose(owner)?;
-            return Ok(Some((
-                owner,
-                limits::pose(Code::BAD_POSE, pose.position(), pose.rotation())?,
-            )));
+            return Ok(Some((owner, checked_pose(world, owner, &settings)?)));
         }
     }
     Ok(None)
+}
+
+/// Why the entity's own body would be refused.
+pub(super) fn body_fault(world: &World, entity: Entity) -> Option<(ComponentId, Error)> {
+    let (component, settings, _) =
+        body_component(world, entity).filter(|it| world.is_live(it.0))?;
+    Some((component, checked_pose(world, entity, &settings).err()?))
+}
+
+fn checked_pose(world: &World, entity: Entity, settings: &Rigidbody) -> Result<Pose> {
+    check(settings)?;
+    let pose = world.pose(entity)?;
+    limits::pose(Code::BAD_POSE, pose.position(), pose.rotation())
 }
 
 fn check(settings: &Rigidbody) -> Result {
@@ -222,7 +233,9 @@ impl Simulation {
         let link = BodyLink {
             entity,
             synced_pose,
+            parent: world.parent(entity),
             nesting: nesting(world, entity),
+            mover: entity,
             interpolates,
             is_continuous: record.settings.continuous,
             placed_at: self.spaces[space_id].steps,
@@ -232,12 +245,19 @@ impl Simulation {
         // Setting its position ungrounds a character. Moving with its parent does not.
         let stays_on_parent = local.local_position == record.local.local_position;
         record.grounded &= stays_on_parent;
+        let is_kinematic = record.settings.body_type == BodyType::Kinematic;
         match record.in_space().filter(|it| it.0 == space_id) {
             Some((_, handle)) => {
-                let own = self.spaces[space_id].bodies.of(handle);
-                let was = own.synced_pose;
-                *own = BodyLink { placed_at: own.placed_at, teleports: own.teleports, ..link };
-                let is_kinematic = record.settings.body_type == BodyType::Kinematic;
+                let Space { bodies, seats, .. } = &mut self.spaces[space_id];
+                let own = bodies.of(handle);
+                let (was, keeps_parent) = (own.synced_pose, own.parent == link.parent);
+                if !keeps_parent && !is_kinematic {
+                    seats.note_parent(world, entity);
+                }
+                let goes_on = keeps_parent && self.paths.contains_key(&entity);
+                let mover = if goes_on { own.mover } else { entity };
+                *own =
+                    BodyLink { placed_at: own.placed_at, teleports: own.teleports, mover, ..link };
                 let is_own_turn = was.0 == synced_pose.0 && local != record.local;
                 if was != synced_pose && !is_own_turn {
                     record.anchor = None;
@@ -248,13 +268,12 @@ impl Simulation {
                     }
                 } else if !is_kinematic || record.is_character && !stays_on_parent {
                     // A character walks by `move_character`, and only turns by its transform.
-                    own.teleports = own.teleports.wrapping_add(1);
+                    own.teleports = own.teleports.wrapping_add(u64::from(!seats.has(entity)));
                     self.place(world, (space_id, handle), pose);
                 } else {
                     let may_jump = !(record.is_character && is_own_turn);
-                    let glides = interpolates && !carried && self.stage == Stage::Steps;
-                    if self.move_kinematic(world, (space_id, handle), pose, may_jump) && glides {
-                        world.glide_from(entity, &record.local);
+                    if self.move_kinematic(world, (space_id, handle), pose, may_jump) && !carried {
+                        self.trace_move(world, (space_id, handle), &record);
                     }
                 }
             }
@@ -277,7 +296,40 @@ impl Simulation {
             self.carried.remove(&entity);
         }
         record.local = local;
+        record.ancestors.clear();
+        if is_kinematic {
+            let locals = world.ancestors(entity).filter_map(|it| Some((it, *world.transform(it)?)));
+            record.ancestors.extend(locals);
+        }
         record
+    }
+
+    /// Finds which transforms moved a kinematic body, and has those drawn between steps.
+    fn trace_move(
+        &mut self,
+        world: &mut World,
+        (space_id, handle): (usize, RigidBodyHandle),
+        record: &BodyRecord,
+    ) {
+        let link = self.spaces[space_id].bodies.of(handle);
+        let (entity, glides) = (link.entity, link.interpolates && self.stage == Stage::Steps);
+        if glides {
+            world.glide_from(entity, &record.local);
+        }
+        let ancestors = || record.ancestors.iter();
+        if !world.ancestors(entity).eq(ancestors().map(|it| it.0)) {
+            return;
+        }
+        for (ancestor, before) in ancestors() {
+            if world.transform(*ancestor) == Some(before) {
+                continue;
+            }
+            self.spaces[space_id].bodies.of(handle).mover = *ancestor;
+            // A body has its own setting for that.
+            if glides && self.record(*ancestor).is_none() {
+                world.glide_from(*ancestor, before);
+            }
+        }
     }
 
     /// Takes the body out of its space, if it is in one.

@@ -5,16 +5,17 @@ use rapier3d::prelude::{
     RigidBodyHandle, SolverFlags,
 };
 
+use super::rolling::Spins;
 use super::space::Space;
 
 const FILTER: ActiveHooks = ActiveHooks::FILTER_CONTACT_PAIRS;
 /// Radians per second below which a jointed body is only trembling.
 const LEAST_SPIN: f32 = 0.02;
 
-/// Adds its filter to other hooks.
-pub(super) struct Hooks<H>(pub(super) H);
+/// Adds its filter, and the spin of fast balls, to other hooks.
+pub(super) struct Hooks<'a, H>(pub(super) H, pub(super) &'a Spins);
 
-impl<H: PhysicsHooks> PhysicsHooks for Hooks<H> {
+impl<H: PhysicsHooks> PhysicsHooks for Hooks<'_, H> {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let stands_on = |body: Option<RigidBodyHandle>, ground: ColliderHandle| {
             body.is_some_and(|it| {
@@ -27,6 +28,7 @@ impl<H: PhysicsHooks> PhysicsHooks for Hooks<H> {
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        self.1.add_to_contacts(context);
         self.0.modify_solver_contacts(context);
     }
 }

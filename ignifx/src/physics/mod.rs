@@ -27,6 +27,7 @@ mod colliders;
 mod components;
 mod contacts;
 mod continuous;
+mod editing;
 mod forces;
 mod frame_forces;
 mod frames;
@@ -37,6 +38,7 @@ mod limits;
 mod mass;
 mod preview;
 mod query;
+mod rolling;
 mod settings;
 mod shrink;
 mod simulation;
@@ -95,7 +97,9 @@ impl Subsystem for PhysicsState {
     type State = PhysicsSnapshot;
 
     fn install(app: AppBuilder) -> AppBuilder {
-        stage::install(app).system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
+        stage::install(app)
+            .system(Phase::FixedUpdate.order(STEP_ORDER), Physics)
+            .system(Phase::PreRender.only_in_edit_mode(), editing::report_faults)
     }
 
     fn capture(world: &mut World, _: &mut CaptureReport) -> Result<PhysicsSnapshot> {

@@ -9,12 +9,14 @@ use rapier3d::parry::partitioning::Bvh;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::bodies::body_fault;
 use super::colliders::is_collider;
 use super::colliders::solids::Solid;
+use super::editing::EditFaults;
 use super::simulation::{Simulation, is_physical, sort_dedup};
 use super::states::{Stack, stack_of};
 use super::{MeshCollider, PhysicsState};
-use crate::{ComponentId, Entity, Watcher, World};
+use crate::{ComponentId, Entity, Mode, Watcher, World};
 
 #[derive(Default)]
 pub(super) struct Preview {
@@ -37,6 +39,7 @@ pub(super) struct Preview {
     pub(super) persistent_depth: usize,
     /// Whether a change may have them join another state.
     may_rehost: bool,
+    pub(super) faults: EditFaults,
 }
 
 impl PhysicsState {
@@ -165,7 +168,12 @@ impl Preview {
             self.solids[leaf as usize] = None;
             self.free.push(leaf);
         }
-        let solids = simulation.solids(world, entity);
+        let mut faults = Vec::new();
+        let solids = simulation.read_solids(world, entity, &mut faults);
+        if world.mode() == Mode::Edit {
+            faults.extend(body_fault(world, entity));
+            self.faults.set(simulation, entity, faults);
+        }
         let synced = simulation.members.get(&entity).map_or(0, |it| it.colliders.len());
         if solids.len() == synced && solids.iter().all(|it| it.is_synced) {
             return;

@@ -43,7 +43,7 @@ pub(super) struct Simulation {
     /// The entity of each body and collider, for when the component has gone.
     pub(super) entities: BTreeMap<ComponentId, Entity>,
     /// What is wrong with each component that was refused, so that it is reported once.
-    faults: BTreeMap<ComponentId, Code>,
+    pub(super) faults: BTreeMap<ComponentId, Code>,
     /// The bodies that lie beneath a dynamic one.
     pub(super) carried: BTreeSet<Entity>,
     /// The settings as last seen.
@@ -296,8 +296,7 @@ impl Simulation {
             return reading.ok();
         };
         if self.faults.insert(component, error.code()) != Some(error.code()) {
-            let error = error.at("left out of the simulation until this is put right");
-            world.report(failure(error).by(component));
+            world.report(refusal(component, error));
         }
         None
     }
@@ -305,6 +304,10 @@ impl Simulation {
 
 pub(super) fn failure(error: crate::Error) -> Failure {
     Failure::new(FailureSource::System, "physics", error)
+}
+
+pub(super) fn refusal(component: ComponentId, error: crate::Error) -> Failure {
+    failure(error.at("left out of the simulation until this is put right")).by(component)
 }
 
 pub(super) fn sort_dedup<T: Ord>(list: &mut Vec<T>) {

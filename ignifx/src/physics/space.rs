@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::colliders::scenery::SceneryIndex;
 use super::contacts::{Bump, PairKey};
 use super::joints::JointTable;
+use super::kinematic::Seats;
 use super::shrink::NewHandles;
 use crate::{Callbacks, Capture, ComponentId, Entity};
 
@@ -25,7 +26,10 @@ pub(super) struct BodyLink {
     pub(super) entity: Entity,
     /// The entity's world pose at the last sync. If it differs now, game code has moved it.
     pub(super) synced_pose: (Vec3, Quat),
+    pub(super) parent: Option<Entity>,
     pub(super) nesting: Nesting,
+    /// The ancestor that a kinematic body is being moved by, or else its own entity.
+    pub(super) mover: Entity,
     pub(super) interpolates: bool,
     pub(super) is_continuous: bool,
     /// The space's `steps` when it arrived or was teleported. Until the next, no move is a sweep.
@@ -166,6 +170,9 @@ pub(super) struct Space {
     pub(super) rescan: Vec<ColliderHandle>,
     /// The entities of kinematic bodies that have just been given their first collider.
     pub(super) appeared: Vec<Entity>,
+    /// The entities of the bodies that spun fast after the last step.
+    pub(super) spinning: Vec<Entity>,
+    pub(super) seats: Seats,
     /// Touches that have lost a collider.
     pub(super) broken: Vec<PairKey>,
     /// What characters have run into since the last step.

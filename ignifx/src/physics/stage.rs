@@ -20,12 +20,18 @@ pub(super) enum Stage {
 
 pub(super) fn install(app: AppBuilder) -> AppBuilder {
     app.system(Phase::FixedUpdate.order(i32::MIN), begin_step)
+        .system(Phase::FixedUpdate.order(i32::MAX), end_step)
         .system(Phase::Update.order(i32::MIN).when_paused(), begin_update)
         .system(Phase::PostUpdate.order(i32::MAX), before_late_update)
         .system(Phase::PreRender.order(END_ORDER), end_frame)
 }
 
 fn begin_step(world: &mut World, _: f32) {
+    enter(world, Stage::Steps);
+}
+
+/// A move can be drawn between steps only if it is synced in its own.
+fn end_step(world: &mut World, _: f32) {
     enter(world, Stage::Steps);
 }
 

@@ -8,6 +8,7 @@ use super::frames::has_changed_shape;
 use super::hooks::Hooks;
 use super::joints::JointStep;
 use super::kinematic::Ride;
+use super::rolling::{Spins, spins_fast};
 use super::simulation::{Simulation, failure};
 use super::space::{BodyLink, Nesting, Space};
 use super::{PhysicsSettings, limits};
@@ -21,7 +22,7 @@ impl Space {
         &mut self,
         space_id: usize,
         dt: f32,
-        joints: &JointStep,
+        (joints, spins): (&JointStep, &Spins),
         candidates: &mut Vec<Candidate>,
     ) {
         let parameters = &mut self.rapier.integration_parameters;
@@ -30,7 +31,7 @@ impl Space {
             (dt, 2.0 * limits::SPEED.end());
         let events = EventCollector::new(space_id, candidates);
         self.scenery.prepare(&mut self.rapier);
-        self.rapier.step_with_events(&joints.filter(Hooks(&self.scenery)), &events);
+        self.rapier.step_with_events(&joints.filter(Hooks(&self.scenery, spins)), &events);
     }
 }
 
@@ -46,16 +47,18 @@ impl Simulation {
         }
         self.apply_frame_forces(dt);
         let travels = self.advance_paths(dt);
+        let passengers = self.board(world, &travels, dt);
         let joints = self.begin_joints(world, dt);
-        let (top, sleepers) = (self.top, self.take_sleepers());
+        let (top, sleepers, spins) = (self.top, self.take_sleepers(), self.take_spins());
         let space = &mut self.spaces[top];
         if space.is_empty() {
             return;
         }
         if !sleepers.is_empty() {
-            space.settle(&sleepers, |space| space.step(top, 0.0, &joints, candidates));
+            space.settle(&sleepers, |space| space.step(top, 0.0, (&joints, &spins), candidates));
         }
-        space.step(top, dt, &joints, candidates);
+        space.step(top, dt, (&joints, &spins), candidates);
+        spins.give_back(space, dt);
         space.steps = space.steps.wrapping_add(1);
         while let Some(handle) = space.forced.pop() {
             if let Some(body) = space.rapier.bodies.get_mut(handle) {
@@ -68,7 +71,8 @@ impl Simulation {
         self.end_joints(joints, dt);
         self.release_quarantined(world);
         self.review_speeds(world, dt);
-        let rides = self.rides(world, &travels);
+        let mut rides = self.rides(world, &travels);
+        self.alight(world, &passengers, dt, &mut rides);
         self.end_travels(&travels);
         self.move_entities(world, &rides, candidates);
     }
@@ -148,9 +152,12 @@ impl Simulation {
         if space.rapier.islands.num_active_bodies() == 0 {
             return;
         }
-        let mut fast = Vec::new();
+        let (mut fast, dt) = (Vec::new(), space.rapier.integration_parameters.dt);
         for handle in space.rapier.islands.active_bodies() {
             let (body, link) = (&space.rapier.bodies[handle], space.bodies.of(handle));
+            if spins_fast(body, dt) {
+                space.spinning.push(link.entity);
+            }
             if link.is_continuous && body.is_dynamic() && body.is_ccd_active() {
                 fast.push(handle);
             } else if body.is_dynamic() && link.nesting != Nesting::Carried {

@@ -52,8 +52,9 @@ impl App {
         self.world.stats.current.fixed_steps += 1;
         self.run_systems(..0);
         self.world.run_updates(Call::FixedUpdate(self.time().fixed_delta_time()));
-        self.run_systems(0..);
+        self.run_systems(0..i32::MAX);
         self.world.resume_coroutines_after_fixed_step();
+        self.run_systems(i32::MAX..);
     }
 
     fn update(&mut self) {

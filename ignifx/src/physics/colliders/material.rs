@@ -121,7 +121,8 @@ pub(super) fn apply_static_friction(context: &mut ContactModificationContext) {
     let grips = manifold.solver_contacts.iter().any(|contact| {
         let [first, second] =
             bodies.map(|body| body.map_or(Vec3::ZERO, |it| it.velocity_at_point(contact.anchor1)));
-        (second - first).reject_from_normalized(*manifold.normal).length() < SLIP_SPEED
+        let slip = second - first - contact.tangent_velocity;
+        slip.reject_from_normalized(*manifold.normal).length() < SLIP_SPEED
     });
     if grips {
         *manifold.friction = static_friction(pair[0]).midpoint(static_friction(pair[1]));

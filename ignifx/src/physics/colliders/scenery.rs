@@ -57,7 +57,7 @@ fn bounds(collider: &Collider, bodies: &RigidBodySet) -> Aabb {
 }
 
 /// Has its contacts and its sweeps go through the hooks, for good.
-pub(super) fn add_hooks(collider: &mut Collider) {
+pub(in crate::physics) fn add_hooks(collider: &mut Collider) {
     collider.set_active_hooks(collider.active_hooks() | HOOK | grazing::HOOK);
 }
 

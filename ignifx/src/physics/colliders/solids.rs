@@ -11,7 +11,7 @@ use crate::physics::bodies::owner_of;
 use crate::physics::frames::matrix_to_body;
 use crate::physics::simulation::Simulation;
 use crate::physics::space::ColliderIds;
-use crate::{Entity, World};
+use crate::{ComponentId, Entity, Error, World};
 
 pub(in crate::physics) struct Solid {
     pub(in crate::physics) ids: ColliderIds,
@@ -27,6 +27,16 @@ pub(in crate::physics) struct Solid {
 impl Simulation {
     /// Those that would be refused are left out, and not reported.
     pub(in crate::physics) fn solids(&self, world: &World, entity: Entity) -> SmallVec<[Solid; 1]> {
+        self.read_solids(world, entity, &mut Vec::new())
+    }
+
+    /// The same, and adds to `faults` why each of those would be.
+    pub(in crate::physics) fn read_solids(
+        &self,
+        world: &World,
+        entity: Entity,
+        faults: &mut Vec<(ComponentId, Error)>,
+    ) -> SmallVec<[Solid; 1]> {
         let Ok(body) = owner_of(world, entity) else { return SmallVec::new() };
         let owner = body.map(|it| it.0);
         let matrix = matrix_to_body(world, entity, owner);
@@ -39,7 +49,8 @@ impl Simulation {
             let earlier = kept.map(|it| it.desc.geometry);
             let reading =
                 Sources::default().read(world, &self.settings, ids, &fields, &matrix, earlier);
-            let Reading { desc, offset, shape } = reading.ok()??;
+            let Reading { desc, offset, shape } =
+                reading.map_err(|it| faults.push((collider, it))).ok()??;
             let kept = kept.filter(|it| {
                 it.desc.geometry == desc.geometry
                     && self.spaces[it.space_id].link(it.handle).is_some()

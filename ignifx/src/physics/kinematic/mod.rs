@@ -3,6 +3,7 @@
 //! Between steps, the next position of a rapier body is its entity's pose. That is where queries
 //! and characters see it.
 
+mod passengers;
 mod path;
 mod riders;
 
@@ -10,6 +11,7 @@ use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::prelude::{PhysicsWorld, QueryFilter, RigidBodyHandle};
 
+pub(super) use self::passengers::Seats;
 pub(super) use self::path::Path;
 use self::path::{Frame, Motion};
 pub(super) use self::riders::Ride;

@@ -8,9 +8,10 @@ use rapier3d::prelude::RigidBodyHandle;
 use rustc_hash::FxHashSet;
 
 use super::Travel;
+use super::passengers::{is_beneath, shift};
 use super::path::Motion;
 use crate::physics::simulation::Simulation;
-use crate::physics::space::Space;
+use crate::physics::space::{BodyLink, Space};
 use crate::physics::step::write_back;
 use crate::{Entity, World};
 
@@ -25,6 +26,12 @@ pub(in crate::physics) struct Ride {
 }
 
 impl Ride {
+    /// There is none for a body that is not drawn between steps.
+    pub(super) fn of(rider: &BodyLink, carrier: Entity, places: [Pose; 2]) -> Option<Self> {
+        let places = places.map(|it| (it.translation, it.rotation));
+        rider.interpolates.then_some(Self { rider: rider.entity, carrier, places })
+    }
+
     pub(in crate::physics) fn draw(&self, world: &mut World) {
         world.glide_on(self.rider, self.carrier, self.places[0], self.places[1]);
     }
@@ -79,8 +86,7 @@ impl Simulation {
         space.body_moved(carrier);
         for rider in riders {
             let body = &mut space.rapier.bodies[rider];
-            let pose = to * from.inv_mul(body.position());
-            body.set_position(Pose::from_parts(pose.translation, pose.rotation.normalize()), true);
+            shift(body, &from, &to);
             write_back(world, body, space.bodies.of(rider), &mut self.dirty);
             space.body_moved(rider);
         }
@@ -113,19 +119,29 @@ impl Space {
             let link = self.bodies.of(rider);
             let before = Pose::from_parts(link.synced_pose.0, link.synced_pose.1.normalize());
             let places = [from.inv_mul(&before), to.inv_mul(self.rapier.bodies[rider].position())];
-            let places = places.map(|it| (it.translation, it.rotation));
-            rides.extend(link.interpolates.then_some(Ride {
-                rider: link.entity,
-                carrier: entity,
-                places,
-            }));
+            rides.extend(Ride::of(link, entity, places));
         }
     }
 
-    /// What rests on the carrier, is pushed by it or is joined to it, the same for those, and so on.
+    /// What the carrier carries, and the hierarchy does not move with it.
     fn riders(
         &mut self,
         world: &World,
+        carrier: RigidBodyHandle,
+        heading: Motion,
+    ) -> Vec<RigidBodyHandle> {
+        let mut riders = self.carried_by(carrier, heading);
+        let BodyLink { entity, mover, .. } = *self.bodies.of(carrier);
+        riders.retain(|&it| {
+            let rider = self.bodies.of(it).entity;
+            !is_beneath(world, rider, mover) && !is_beneath(world, entity, rider)
+        });
+        riders
+    }
+
+    /// What rests on the carrier, is pushed by it or is joined to it, the same for those, and so on.
+    pub(super) fn carried_by(
+        &self,
         carrier: RigidBodyHandle,
         heading: Motion,
     ) -> Vec<RigidBodyHandle> {
@@ -157,13 +173,6 @@ impl Space {
             holder = riders.get(next).copied();
             next += 1;
         }
-        // The hierarchy already moves these together.
-        let entity = self.bodies.of(carrier).entity;
-        let is_beneath = |lower, upper| world.ancestors(lower).any(|it| it == upper);
-        riders.retain(|&it| {
-            let rider = self.bodies.of(it).entity;
-            !is_beneath(rider, entity) && !is_beneath(entity, rider)
-        });
         riders
     }
 

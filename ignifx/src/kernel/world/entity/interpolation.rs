@@ -77,12 +77,12 @@ impl World {
             rotation: [before.local_rotation, now.local_rotation],
             carrier: None,
         };
-        // Several moves in one step are drawn as one.
+        // Several moves in one step are drawn as one, as is a move that is told of twice.
         if let Some(earlier) = self.interpolation_at(index) {
-            if earlier.position[1] == before.local_position {
+            if interpolation.position.contains(&earlier.position[1]) {
                 interpolation.position[0] = earlier.position[0];
             }
-            if earlier.rotation[1] == before.local_rotation {
+            if interpolation.rotation.contains(&earlier.rotation[1]) {
                 interpolation.rotation[0] = earlier.rotation[0];
             }
             if earlier.position[1] == now.local_position {

@@ -1,110 +1,26 @@
 //! Ray, shape and overlap queries.
 
+mod filter;
 mod scope;
+mod volume;
 
 use std::cmp::Ordering;
 
-use glam::{Quat, Vec3};
-use rapier3d::math::Pose;
+use glam::Vec3;
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::query::{QueryDispatcher, ShapeCastOptions};
-use rapier3d::prelude::{Ray, RayCast, RayIntersection, SharedShape};
+use rapier3d::prelude::{Ray, RayCast, RayIntersection};
 use smallvec::SmallVec;
 
+pub use self::filter::Filter;
 use self::scope::search;
-use super::CapsuleDirection;
+pub use self::volume::Volume;
 use super::colliders::rays;
-use super::colliders::shape::Shape;
 use super::limits::{self, SIGNED};
 use super::simulation::sort_dedup;
 use super::space::ColliderIds;
 use super::sweep::ExactSweeps;
-use crate::schema::LayerMask;
 use crate::{Code, ComponentId, Ctx, Entity, Result, World};
-
-/// Which colliders a query sees. A [`LayerMask`] converts to one.
-///
-/// The default sees solid colliders on every layer but `IgnoreRaycast`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Filter {
-    layers: LayerMask,
-    triggers: bool,
-    ignored: Option<Entity>,
-    /// The entity of the script that asks, or of the body that it is part of.
-    requester: Option<Entity>,
-}
-
-const IGNORE_RAYCAST: u8 = 2;
-
-impl Default for Filter {
-    fn default() -> Self {
-        LayerMask::EVERYTHING.without(IGNORE_RAYCAST).into()
-    }
-}
-
-impl From<LayerMask> for Filter {
-    fn from(layers: LayerMask) -> Self {
-        Self { layers, triggers: false, ignored: None, requester: None }
-    }
-}
-
-impl Filter {
-    /// Sees triggers too.
-    pub fn with_triggers(self) -> Self {
-        Self { triggers: true, ..self }
-    }
-
-    /// Does not see the colliders of this entity, or of its body. It replaces an earlier one.
-    pub fn ignoring(self, entity: Entity) -> Self {
-        Self { ignored: Some(entity), ..self }
-    }
-
-    fn sees(&self, ids: ColliderIds, layers: u32, is_trigger: bool) -> bool {
-        let is_ignored = |entity| [self.ignored, self.requester].contains(&Some(entity));
-        layers & self.layers.bits() != 0
-            && (self.triggers || !is_trigger)
-            && !is_ignored(ids.entity)
-            && !is_ignored(ids.owner)
-    }
-}
-
-/// A shape at a place in the world, to cast or to test for overlaps.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Volume {
-    shape: Shape,
-    center: Vec3,
-    rotation: Quat,
-}
-
-impl Volume {
-    /// A sphere.
-    pub fn sphere(center: Vec3, radius: f32) -> Self {
-        Self { shape: Shape::Sphere { radius }, center, rotation: Quat::IDENTITY }
-    }
-
-    /// A box with sides of these lengths.
-    pub fn cuboid(center: Vec3, size: Vec3) -> Self {
-        Self { shape: Shape::Box { size }, center, rotation: Quat::IDENTITY }
-    }
-
-    /// An upright capsule, `height` from tip to tip.
-    pub fn capsule(center: Vec3, radius: f32, height: f32) -> Self {
-        let shape = Shape::Capsule { radius, height, direction: CapsuleDirection::Y };
-        Self { shape, center, rotation: Quat::IDENTITY }
-    }
-
-    /// The same, turned about its center.
-    pub fn rotated(self, rotation: Quat) -> Self {
-        Self { rotation: rotation * self.rotation, ..self }
-    }
-
-    fn build(self) -> Result<(SharedShape, Pose)> {
-        self.shape.check(Code::BAD_QUERY)?;
-        Ok((self.shape.build(), limits::pose(Code::BAD_QUERY, self.center, self.rotation)?))
-    }
-}
 
 /// Where a ray or a cast shape meets a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -300,7 +216,8 @@ macro_rules! past_own_entity {
         /// # Errors
         /// As that.
         pub fn $name(&mut self, $($argument: $type,)* filter: impl Into<Filter>) -> Result<$found> {
-            let filter = Filter { requester: Some(self.entity()), ..filter.into() };
+            let mut filter: Filter = filter.into();
+            filter.requester = Some(self.entity());
             self.world_mut().$name($($argument,)* filter)
         }
     )*};

@@ -1,133 +1,18 @@
 //! Keeping each rapier body in sync with its `Rigidbody` or `CharacterController`.
 
-use std::iter::once;
+mod reading;
+mod record;
 
-use rapier3d::math::Pose;
-use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
+use rapier3d::prelude::{LockedAxes, RigidBody, RigidBodyHandle, RigidBodyType};
 
-use super::character::PlatformAnchor;
-use super::limits::{self, MASS, NOT_NEGATIVE, SIGNED};
+pub(super) use self::reading::{body_component, body_fault, is_dynamic, owner_of};
+use self::reading::{check, nesting};
+pub(super) use self::record::{BodyRecord, Location};
 use super::simulation::Simulation;
 use super::space::{BodyLink, Nesting, Space};
 use super::stage::Stage;
-use super::{BodyType, CharacterController, Interpolation, Rigidbody};
-use crate::{Capture, Code, ComponentId, Entity, Error, Result, Transform, World};
-
-#[derive(Capture)]
-pub(super) struct BodyRecord {
-    pub(super) component: ComponentId,
-    /// The last settings that were accepted.
-    pub(super) settings: Rigidbody,
-    pub(super) location: Location,
-    /// The entity's transform at the last sync, from which a kinematic move starts.
-    pub(super) local: Transform,
-    /// The same for the ancestors of a kinematic body, nearest first.
-    pub(super) ancestors: Vec<(Entity, Transform)>,
-    pub(super) is_character: bool,
-    pub(super) grounded: bool,
-    /// Whether the last vertical move of a character was upwards.
-    pub(super) is_rising: bool,
-    pub(super) anchor: Option<PlatformAnchor>,
-    /// Whether its mass has been computed in a space. Only until then does `start_asleep` apply.
-    pub(super) has_mass: bool,
-}
-
-/// Where a body is. Outside a space it keeps its velocity, for when it returns.
-#[derive(Capture)]
-pub(super) enum Location {
-    InSpace {
-        space_id: usize,
-        handle: RigidBodyHandle,
-    },
-    /// Disabled or inactive. Colliders look further up for a body.
-    Off(Box<RigidBody>),
-    /// Its settings or pose are invalid. Its colliders are left out too.
-    Faulty(Box<RigidBody>),
-}
-
-impl Location {
-    pub(super) fn body_mut<'a>(&'a mut self, spaces: &'a mut [Space]) -> &'a mut RigidBody {
-        match self {
-            Self::InSpace { space_id, handle } => &mut spaces[*space_id].rapier.bodies[*handle],
-            Self::Off(body) | Self::Faulty(body) => body,
-        }
-    }
-}
-
-impl BodyRecord {
-    fn new(component: ComponentId, is_character: bool) -> Self {
-        // Rapier's cap on spin would slow a small ball that rolls.
-        let body = RigidBodyBuilder::dynamic().allow_fast_rotation(true);
-        Self {
-            component,
-            settings: Rigidbody::default(),
-            location: Location::Off(Box::new(body.build())),
-            local: Transform::IDENTITY,
-            ancestors: Vec::new(),
-            is_character,
-            grounded: false,
-            is_rising: false,
-            anchor: None,
-            has_mass: false,
-        }
-    }
-
-    pub(super) fn in_space(&self) -> Option<(usize, RigidBodyHandle)> {
-        match self.location {
-            Location::InSpace { space_id, handle } => Some((space_id, handle)),
-            Location::Off(_) | Location::Faulty(_) => None,
-        }
-    }
-}
-
-/// The component that makes the entity a body, its settings, and whether it is a character.
-pub(super) fn body_component(
-    world: &World,
-    entity: Entity,
-) -> Option<(ComponentId, Rigidbody, bool)> {
-    let mut characters = world.components::<CharacterController>(entity);
-    if let Some(character) = characters.find(|&it| world.is_live(it)) {
-        let settings = Rigidbody { body_type: BodyType::Kinematic, ..Rigidbody::default() };
-        return Some((character.id(), settings, true));
-    }
-    let body = world.components::<Rigidbody>(entity).find(|&it| !world.is_destroyed(it))?;
-    Some((body.id(), body.get(world)?.clone(), false))
-}
-
-/// The body that the entity's colliders are part of, and its pose. It fails under a faulty one.
-pub(super) fn owner_of(world: &World, entity: Entity) -> Result<Option<(Entity, Pose)>> {
-    for owner in once(entity).chain(world.ancestors(entity)) {
-        if let Some((_, settings, _)) =
-            body_component(world, owner).filter(|it| world.is_live(it.0))
-        {
-            return Ok(Some((owner, checked_pose(world, owner, &settings)?)));
-        }
-    }
-    Ok(None)
-}
-
-/// Why the entity's own body would be refused.
-pub(super) fn body_fault(world: &World, entity: Entity) -> Option<(ComponentId, Error)> {
-    let (component, settings, _) =
-        body_component(world, entity).filter(|it| world.is_live(it.0))?;
-    Some((component, checked_pose(world, entity, &settings).err()?))
-}
-
-fn checked_pose(world: &World, entity: Entity, settings: &Rigidbody) -> Result<Pose> {
-    check(settings)?;
-    let pose = world.pose(entity)?;
-    limits::pose(Code::BAD_POSE, pose.position(), pose.rotation())
-}
-
-fn check(settings: &Rigidbody) -> Result {
-    let code = Code::BAD_BODY;
-    if settings.body_type == BodyType::Dynamic {
-        limits::number(code, "the mass", settings.mass, MASS)?;
-    }
-    limits::number(code, "the gravity scale", settings.gravity_scale, SIGNED)?;
-    limits::number(code, "the linear damping", settings.linear_damping, NOT_NEGATIVE)?;
-    limits::number(code, "the angular damping", settings.angular_damping, NOT_NEGATIVE)
-}
+use super::{BodyType, Interpolation, Rigidbody, limits};
+use crate::{Code, Entity, World};
 
 fn configure(body: &mut RigidBody, settings: &Rigidbody) {
     let body_type = match settings.body_type {
@@ -157,18 +42,6 @@ fn configure(body: &mut RigidBody, settings: &Rigidbody) {
 pub(super) fn clear_forces(body: &mut RigidBody) {
     body.reset_forces(false);
     body.reset_torques(false);
-}
-
-pub(super) fn is_dynamic(world: &World, entity: Entity) -> bool {
-    world.get::<Rigidbody>(entity).is_some_and(|body| body.body_type == BodyType::Dynamic)
-}
-
-fn nesting(world: &World, entity: Entity) -> Nesting {
-    match world.parent(entity) {
-        None => Nesting::Root,
-        Some(_) if world.ancestors(entity).any(|it| is_dynamic(world, it)) => Nesting::Carried,
-        Some(_) => Nesting::Child,
-    }
 }
 
 impl Simulation {
@@ -350,32 +223,5 @@ impl Simulation {
                 Box::new(body)
             }
         }
-    }
-
-    pub(super) fn record(&self, entity: Entity) -> Option<&BodyRecord> {
-        self.members.get(&entity)?.body.as_ref()
-    }
-
-    /// The entity's body, if it is in the space that is being stepped.
-    pub(super) fn running_body(&self, entity: Entity) -> Option<RigidBodyHandle> {
-        self.record(entity)?.in_space().filter(|it| it.0 == self.top).map(|it| it.1)
-    }
-
-    /// Whether the entity has a body in a space, and has not moved since the last sync.
-    pub(super) fn is_in_place(&self, world: &World, entity: Entity) -> bool {
-        let in_space = self.record(entity).and_then(BodyRecord::in_space);
-        let link = in_space.and_then(|(space_id, handle)| self.spaces[space_id].bodies.at(handle));
-        let pose = world.pose(entity).ok().map(|it| (it.position(), it.rotation()));
-        link.is_some_and(|it| Some(it.synced_pose) == pose)
-    }
-
-    /// The entity's rapier body, in a space or not.
-    pub(super) fn body(&self, entity: Entity) -> Option<&RigidBody> {
-        Some(match &self.record(entity)?.location {
-            Location::InSpace { space_id, handle } => {
-                &self.spaces[*space_id].rapier.bodies[*handle]
-            }
-            Location::Off(body) | Location::Faulty(body) => body,
-        })
     }
 }

@@ -5,6 +5,7 @@ use ignifx::prelude::*;
 use ignifx_tests::run;
 
 use crate::continues_exactly;
+use crate::fixture::written_like;
 use crate::forging::edited;
 
 #[script]
@@ -107,4 +108,36 @@ fn a_rebuilt_simulation_measures_from_where_its_joints_first_formed() {
         world.joint_state(world.single_ref::<HingeJoint>().unwrap()).unwrap().angle
     });
     assert!(angles[0] > 20.0 && (angles[0] - angles[1]).abs() < 0.1, "{angles:?}");
+}
+
+/// The gate, and a crate on a lift that rises with each frame.
+fn with_a_rider() -> AppBuilder {
+    let furnish = |world: &mut World| -> Result {
+        let lift = world.build_entity().name("Lift").position(Vec3::Z * 9.0).spawn()?;
+        world.add(lift, BoxCollider::default())?;
+        world.add(lift, Rigidbody { body_type: BodyType::Kinematic, ..Default::default() })?;
+        body(world, "Rider", Vec3::new(0.0, 0.7, 9.0)).map(drop)
+    };
+    let rise = |world: &mut World, dt: f32| {
+        let lift = world.find_by_name("Lift").unwrap();
+        world.transform_mut(lift).unwrap().local_position.y += dt;
+    };
+    gate().setup(furnish).system(Phase::Update, rise)
+}
+
+#[test]
+fn the_fixture_has_its_joints_and_its_rider() {
+    let mut app = with_a_rider().build().unwrap();
+    run(&mut app, 12);
+    let now = edited(&app.save_to_bytes().unwrap(), ", rapier ", ", other  ");
+    let mut old = with_a_rider().build().unwrap();
+    old.load_from_bytes(&written_like("joints-2.save", &now), Default::default()).unwrap();
+    let [now, old] = [app, old].map(|mut app| {
+        let rider = app.world().find_by_name("Rider").unwrap();
+        let drawn = app.world().drawn_pose(rider).unwrap().position();
+        run(&mut app, 2);
+        let world = app.world();
+        (drawn, world.joint_state(world.single_ref::<HingeJoint>().unwrap()).unwrap().angle)
+    });
+    assert!(old.0.abs_diff_eq(now.0, 0.02) && (old.1 - now.1).abs() < 1.0, "{old:?}, {now:?}");
 }

@@ -245,7 +245,9 @@ fn the_scenes_load_without_a_warning_and_are_saved_as_they_were() {
         let app = blank().scene(name).build().unwrap();
         let (world, scene) = (app.world(), app.world().active_scene());
         assert!(world.scene_warnings(scene).is_empty(), "{:?}", world.scene_warnings(scene));
-        assert_eq!(world.scene_to_text(scene).unwrap().as_bytes(), file(name));
+        // Colliders have gained two fields, which are written last.
+        let gained = ",\n            \"material\": null,\n            \"inlineMaterial\": null";
+        assert_eq!(world.scene_to_text(scene).unwrap().replace(gained, "").as_bytes(), file(name));
     }
     let app = blank().scene("yard.scene.json").build().unwrap();
     let (world, cargo) = (app.world(), app.world().find_by_name("Cargo").unwrap());

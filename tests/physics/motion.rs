@@ -219,3 +219,23 @@ fn a_sleeping_stack_that_is_woken_by_a_blow_does_not_sink() {
         near(at(&app, stack[0]), Vec3::Y * 0.5, 0.006);
     }
 }
+
+#[test]
+fn a_small_body_does_not_fall_through_a_kinematic_mesh() {
+    for speed in [8.0, 25.0] {
+        let mut app = strict();
+        let mesh = app.world().assets().add(Mesh::ground(30.0, 30.0));
+        let deck =
+            with_body(&mut app, "Deck", Vec3::ZERO, MeshCollider { mesh, ..Default::default() });
+        edit::<Rigidbody>(&mut app, deck).body_type = BodyType::Kinematic;
+        let balls = Vec::from_iter((0..10).map(|it| {
+            let (x, small) = (it as f32, SphereCollider { radius: 0.1, ..Default::default() });
+            with_body(&mut app, "Ball", Vec3::new(x, 1.0 + x * 0.041, 0.3), small)
+        }));
+        balls.iter().for_each(|&it| app.world_mut().set_velocity(it, Vec3::NEG_Y * speed).unwrap());
+        run(&mut app, 40);
+        balls
+            .iter()
+            .for_each(|&it| assert!((at(&app, it).y - 0.1).abs() < 0.02, "{}", at(&app, it)));
+    }
+}

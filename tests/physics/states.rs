@@ -195,7 +195,9 @@ fn replacing_a_type_in_the_middle_of_a_step_leaves_the_bodies_as_they_are() {
 
 #[test]
 fn a_persistent_player_stays_under_a_menu_that_has_colliders_but_no_ground() {
-    let furnishings: [fn(&mut App) -> Entity; 3] = [
+    let furnishings: [fn(&mut App) -> Entity; 5] = [
+        |app| place(app, "Button", Vec3::ZERO, BoxCollider::default()),
+        |app| place(app, "Button", Vec3::NEG_Y * 3.0, cuboid(2.0, 0.5, 0.2)),
         |app| zone(app, Vec3::NEG_Y * 3.0),
         |app| place(app, "Button", Vec3::new(30.0, 0.0, 0.0), BoxCollider::default()),
         |app| ball(app, Vec3::NEG_Y * 3.0),

@@ -181,3 +181,32 @@ fn a_pooled_bullet_that_is_fired_again_at_once_enters_again() {
     run(&mut app, 3);
     assert_eq!(heard.phases(), [Enter, Exit, Enter, Exit, Enter]);
 }
+
+#[test]
+fn a_sharp_tween_is_not_taken_for_a_teleport() {
+    for rate in [20.0, 30.0, 60.0] {
+        let mut app = strict();
+        let (platform, hero) = (platform(&mut app), hero(&mut app, By::FixedUpdate, Vec3::ZERO));
+        run(&mut app, 5);
+        let dash = tween!(Transform.local_position.x => 6.0, 1.0).ease(Ease::ExpoOut);
+        app.world_mut().tween(dash.on(platform)).unwrap();
+        (0..rate as u32 + 4).for_each(|_| app.step(1.0 / rate).unwrap());
+        near(at(&app, hero), Vec3::new(6.0, 0.95, 0.0), 0.01);
+    }
+}
+
+#[test]
+fn a_character_keeps_its_footing_when_it_is_nudged_and_loses_it_when_it_teleports() {
+    let mut app = strict();
+    let (platform, hero) = (platform(&mut app), hero(&mut app, By::FixedUpdate, Vec3::ZERO));
+    edit::<Motor>(&mut app, hero).velocity.z = 1.0;
+    run(&mut app, 2);
+    app.world_mut().add(platform, Motor::new(By::Update, Vec3::X * 2.0)).unwrap();
+    for _ in 0..60 {
+        run(&mut app, 1);
+        transform(&mut app, hero).local_position.z = 0.0;
+    }
+    near(at(&app, hero), Vec3::new(2.0, 0.95, 0.0), 0.05);
+    app.world_mut().teleport(hero, Vec3::Y * 9.0).unwrap();
+    assert!(!app.world().is_grounded(hero));
+}

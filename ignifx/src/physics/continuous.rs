@@ -1,4 +1,5 @@
-//! Keeps `continuous` bodies from passing through each other. Rapier sweeps them against all else.
+//! Keeps `continuous` bodies from passing through each other, and any body through the triangles of
+//! a kinematic one. Rapier sweeps against what is static, and a `continuous` body against the rest.
 
 use glam::Vec3;
 use rapier3d::math::Pose;
@@ -10,7 +11,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, RigidBody, RigidBodyHandle};
 use super::contacts::Candidate;
 use super::space::Space;
 
-/// A collider of a continuous body, and how far that has gone in the step.
+/// A collider of a fast body, and how far that has gone in the step.
 #[derive(Clone, Copy)]
 struct Swept {
     collider: ColliderHandle,
@@ -20,8 +21,8 @@ struct Swept {
 }
 
 impl Space {
-    /// After a step, takes each of the `fast` bodies back to where it first met another continuous
-    /// one. The next step then finds the contact.
+    /// After a step, takes each of the `fast` bodies back to where it first met such a
+    /// collider. The next step then finds the contact.
     pub(super) fn stop_continuous(
         &mut self,
         space_id: usize,
@@ -60,7 +61,7 @@ impl Space {
         }
     }
 
-    /// Visits the pairs of continuous colliders whose ways come near each other.
+    /// Visits the pairs that rapier leaves out, and whose ways come near each other.
     fn for_each_pair(&self, swept: &[Swept], mut visit: impl FnMut([Swept; 2])) {
         let bounds = Vec::from_iter(swept.iter().map(|it| {
             let end = self.rapier.colliders[it.collider].compute_aabb();
@@ -68,9 +69,14 @@ impl Space {
         }));
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
         let queries = self.rapier.query_pipeline();
+        let is_continuous = |it: &Swept| {
+            let body = self.rapier.colliders[it.collider].parent();
+            body.is_some_and(|it| self.rapier.bodies[it].is_ccd_enabled())
+        };
         for (index, (&own, bounds)) in swept.iter().zip(&bounds).enumerate() {
             let others = tree.intersect_aabb(bounds).filter(|&it| it as usize > index);
             let others = others.map(|it| swept[it as usize]).filter(|it| it.body != own.body);
+            let others = others.filter(|it| is_continuous(&own) && is_continuous(it));
             others.for_each(|other| visit([own, other]));
             for (collider, other) in queries.intersect_aabb_conservative(*bounds) {
                 let body = other.parent().map(|it| &self.rapier.bodies[it]);
@@ -79,7 +85,10 @@ impl Space {
                         && it.is_ccd_enabled()
                         && (it.is_sleeping() || !it.is_ccd_active())
                 };
-                if body.is_some_and(is_slow) {
+                let is_surface = |it: &RigidBody| it.is_kinematic() && !other.shape().is_convex();
+                if body.is_some_and(
+                    |it| if is_continuous(&own) { is_slow(it) } else { is_surface(it) },
+                ) {
                     visit([own, Swept { collider, body: None, travel: Vec3::ZERO }]);
                 }
             }

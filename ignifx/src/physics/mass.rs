@@ -34,9 +34,12 @@ impl Simulation {
         let mass = if dynamic { record.settings.mass } else { 1.0 };
         match &mut record.location {
             Location::InSpace { space_id, handle } => {
-                let rapier = &mut *self.spaces[*space_id].rapier;
+                let space = &mut self.spaces[*space_id];
+                let rapier = &mut *space.rapier;
                 let body = &mut rapier.bodies[*handle];
                 let colliders = body.colliders().iter().map(|&it| &rapier.colliders[it]);
+                space.has_moving_surface |=
+                    body.is_kinematic() && colliders.clone().any(|it| !it.shape().is_convex());
                 let solids = colliders.filter(|it| !it.is_sensor() && it.shape().is_convex());
                 let shapes = solids.filter_map(|it| Some((it.shape(), *it.position_wrt_parent()?)));
                 body.set_additional_mass_properties(inertia(mass, shapes), record.has_mass);

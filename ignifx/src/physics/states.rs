@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::Ray;
 
 use super::bodies::body_component;
@@ -11,6 +12,9 @@ use super::simulation::Simulation;
 use super::space::Space;
 use super::{BodyType, PhysicsSettings};
 use crate::{ComponentId, Entity, World};
+
+/// Scenery that spans fewer metres than this is taken for the furniture of a menu.
+const LEAST_LEVEL: f32 = 4.0;
 
 /// The state that is running, and its depth.
 pub(super) type Stack = (Option<ComponentId>, usize);
@@ -81,7 +85,12 @@ impl Simulation {
         }
         let falls =
             Vec::from_iter(persistent.iter().filter_map(|&it| self.fall(world, it, ground)));
-        let found = above.find(|it| falls.is_empty() || self.has_ground(world, it.1, &falls));
+        let is_at_home = self.has_ground(world, ground, &falls);
+        let found = above.find(|(_, scenery)| {
+            falls.is_empty()
+                || self.has_ground(world, scenery, &falls)
+                    && (!is_at_home || self.span(world, scenery) >= LEAST_LEVEL)
+        });
         found.map_or(host, |it| *it.0)
     }
 
@@ -98,6 +107,14 @@ impl Simulation {
         let weight = world.resource::<PhysicsSettings>().gravity * settings.gravity_scale;
         let down = settings.freeze_position.remove_from(weight).try_normalize()?;
         (settings.body_type == BodyType::Dynamic).then_some(Ray::new(origin, down))
+    }
+
+    /// The longer of its two level extents.
+    fn span(&self, world: &World, scenery: &[Entity]) -> f32 {
+        let solids = scenery.iter().flat_map(|&it| self.solids(world, it));
+        let bounds = solids.filter(|it| !it.is_trigger).map(|it| it.shape.compute_aabb(&it.pose));
+        let size = bounds.fold(Aabb::new_invalid(), |all, it| all.merged(&it)).extents();
+        size.x.max(size.z)
     }
 
     fn has_ground(&self, world: &World, scenery: &[Entity], falls: &[Ray]) -> bool {

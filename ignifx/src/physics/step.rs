@@ -158,7 +158,10 @@ impl Simulation {
             if spins_fast(body, dt) {
                 space.spinning.push(link.entity);
             }
-            if link.is_continuous && body.is_dynamic() && body.is_ccd_active() {
+            if (link.is_continuous || space.has_moving_surface)
+                && body.is_dynamic()
+                && body.is_ccd_active()
+            {
                 fast.push(handle);
             } else if body.is_dynamic() && link.nesting != Nesting::Carried {
                 write_back(world, body, link, &mut self.dirty);

@@ -57,6 +57,9 @@ fn teleport(world: &mut World, entity: Entity, position: Vec3, rotation: Option<
         for entity in Vec::from_iter(once(entity).chain(world.descendants(entity))) {
             simulation.expect_teleport(world, entity);
         }
+        if let Some(record) = simulation.members.get_mut(&entity).and_then(|it| it.body.as_mut()) {
+            record.grounded = false;
+        }
         simulation.index_for_queries();
         world.physics_state_mut().simulation = Some(simulation);
     }

@@ -172,3 +172,24 @@ fn a_jump_goes_on_when_each_frame_has_a_vertical_move_and_a_sideways_one() {
     }
     near(at(&app, hero), Vec3::new(0.2, 1.15, 0.0), 1e-4);
 }
+
+#[test]
+fn a_block_that_comes_down_on_it_does_not_lift_it() {
+    let mut app = Level::floor_to(4.0).build(Build::Boxes);
+    let block = with_body(&mut app, "Crusher", Vec3::Y * 3.0, cuboid(4.0, 1.0, 4.0));
+    edit::<Rigidbody>(&mut app, block).body_type = BodyType::Kinematic;
+    let stamp = tween!(Transform.local_position.y => 0.5, 0.5).loops(1).yoyo();
+    app.world_mut().tween(stamp.on(block)).unwrap();
+    let mut walker = Walker::new(app, Vec3::ZERO, USUAL);
+    (0..70).for_each(|_| _ = walker.frame(Vec3::ZERO));
+    assert!(walker.highest < 1e-3, "{}", walker.highest);
+}
+
+#[test]
+fn one_that_grows_from_nothing_waits_and_then_walks() {
+    let mut walker = Walker::new(Level::floor_to(4.0).build(Build::Boxes), Vec3::ZERO, USUAL);
+    transform(&mut walker.app, walker.entity).local_scale = Vec3::ZERO;
+    assert_eq!(walker.walk(Vec3::X, 0.1), Vec3::ZERO);
+    transform(&mut walker.app, walker.entity).local_scale = Vec3::ONE;
+    near(walker.walk(Vec3::X, 0.5), Vec3::X * 0.5, 1e-3);
+}

@@ -14,6 +14,9 @@ use super::stage::Stage;
 use super::{BodyType, Interpolation, Rigidbody, limits};
 use crate::{Code, Entity, World};
 
+/// The most metres by which a character's position is corrected, and not set anew.
+const NUDGE: f32 = 0.5;
+
 fn configure(body: &mut RigidBody, settings: &Rigidbody) {
     let body_type = match settings.body_type {
         BodyType::Dynamic => RigidBodyType::Dynamic,
@@ -115,9 +118,12 @@ impl Simulation {
             teleports: 0,
         };
         let carried = link.nesting == Nesting::Carried;
-        // Setting its position ungrounds a character. Moving with its parent does not.
+        // Setting its position ungrounds a character. Moving with its parent does not, and nor does a
+        // nudge sideways, as to keep it in a plane.
         let stays_on_parent = local.local_position == record.local.local_position;
-        record.grounded &= stays_on_parent;
+        let written = local.local_position - record.local.local_position;
+        let is_nudge = !stays_on_parent && written.y.abs() < 1e-3 && written.length() < NUDGE;
+        record.grounded &= stays_on_parent || is_nudge;
         let is_kinematic = record.settings.body_type == BodyType::Kinematic;
         match record.in_space().filter(|it| it.0 == space_id) {
             Some((_, handle)) => {
@@ -132,7 +138,8 @@ impl Simulation {
                 *own =
                     BodyLink { placed_at: own.placed_at, teleports: own.teleports, mover, ..link };
                 let is_own_turn = was.0 == synced_pose.0 && local != record.local;
-                if was != synced_pose && !is_own_turn {
+                let is_nudged = is_nudge && was.0.distance(synced_pose.0) < NUDGE;
+                if was != synced_pose && !is_own_turn && !is_nudged {
                     record.anchor = None;
                 }
                 if was == synced_pose {

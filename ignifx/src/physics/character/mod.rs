@@ -52,7 +52,16 @@ impl Simulation {
         let member = self.members.get_mut(&entity)?;
         let record = member.body.as_mut().filter(|record| record.is_character)?;
         let (space_id, body) = record.in_space()?;
-        let capsule = member.colliders.iter().find(|it| it.ids.collider == record.component)?;
+        let Some(capsule) = member.colliders.iter().find(|it| it.ids.collider == record.component)
+        else {
+            // Unless it was refused, its scale has shrunk it to nothing for now.
+            let still = CharacterMove {
+                displacement: Vec3::ZERO,
+                grounded: record.grounded,
+                hit_ceiling: false,
+            };
+            return (!self.faults.contains_key(&record.component)).then_some(still);
+        };
         let space = &mut self.spaces[space_id];
         space.index_for_queries();
 
@@ -156,7 +165,7 @@ impl World {
         let made = with_simulation(self, |simulation, world| {
             simulation.walk(world, entity, displacement, &settings)
         });
-        let problem = "cannot walk: its CharacterController is disabled, inactive, scaled to zero or was refused";
+        let problem = "cannot walk: its CharacterController is disabled, inactive or was refused";
         made.flatten().ok_or_else(|| no_body(self, entity, problem))
     }
 

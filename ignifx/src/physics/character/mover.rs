@@ -81,7 +81,7 @@ impl<'a> Mover<'a> {
         is_rising: bool,
     ) -> Option<Touch> {
         let wanted = wanted.as_dvec3();
-        let touches = self.depenetrate();
+        let touches = self.depenetrate(was_grounded);
         let mut ground = self.initial_ground(&touches, wanted, was_grounded, is_rising);
         let strides = (wanted.with_y(0.0).length() / self.stride()).ceil().clamp(1.0, MAX_STRIDES);
         let motion = wanted / strides;
@@ -109,11 +109,18 @@ impl<'a> Mover<'a> {
 
     /// Pushes it out of what it overlaps, and gives what it then touches. A dynamic body is left
     /// for the solver to push away, unless it is underfoot.
-    fn depenetrate(&mut self) -> Touches {
+    fn depenetrate(&mut self, was_grounded: bool) -> Touches {
         for _ in 0..8 {
             let deepest = match self.obstacles.buried(&self.capsule()) {
                 Some(holder) => {
                     let way_out = self.floor_within().unwrap_or(holder);
+                    // What comes down on it does not lift it on top.
+                    let feet = self.capsule().bottom() - self.radius() / 10.0;
+                    let is_overhead = self.obstacles.underside(holder.collider) > feet;
+                    if was_grounded && is_overhead && self.is_walkable(&way_out) {
+                        self.touched.push(holder);
+                        break;
+                    }
                     self.obstacles.leave(holder.collider);
                     way_out
                 }

@@ -63,6 +63,11 @@ impl<'a> Obstacles<'a> {
         self.queries.bodies.get(self.queries.colliders.get(collider)?.parent()?)
     }
 
+    /// The height of a collider's lowest point.
+    pub(super) fn underside(&self, collider: ColliderHandle) -> f64 {
+        self.queries.colliders[collider].compute_aabb().mins.y.into()
+    }
+
     /// The first touch along `motion`, and the fraction of it that comes before.
     pub(super) fn cast(
         &mut self,

@@ -22,8 +22,8 @@ use crate::{Capture, Entity, World};
 
 /// A move that ends more metres than this from where the body was heading is a teleport.
 const JUMP: f32 = 1.0;
-/// In a long frame, it must also be faster than this.
-const JUMP_SPEED: f32 = 20.0;
+/// In a long frame, it must also be faster than this, which a sharp tween is not.
+const JUMP_SPEED: f32 = 60.0;
 /// An extrapolation that was wrong by fewer metres than this is made good by the next step.
 const NEGLIGIBLE: f32 = 1e-4;
 

@@ -44,6 +44,8 @@ pub(super) struct Space {
     pub(super) bumps: BTreeMap<PairKey, Bump>,
     /// The touches that a bump counted for in the last step.
     pub(super) bumped: Vec<PairKey>,
+    /// Whether a kinematic body has ever had a mesh or a heightfield, which fast bodies would slip through.
+    pub(super) has_moving_surface: bool,
     /// How many it has taken.
     pub(super) steps: u64,
     /// Never iterated, so its order cannot affect determinism.

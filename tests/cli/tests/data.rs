@@ -63,7 +63,10 @@ fn the_schema_agrees_with_check() {
         (&json!(3), &json!("Mana for each cast."))
     );
     assert_eq!(schema("Spell"), schema("*.spell.json"));
-    shell.expect(1, "schema spel.json").says("IGX-0504").says("candle.json, physicsmaterial.json, spell.json");
+    shell
+        .expect(1, "schema spel.json")
+        .says("IGX-0504")
+        .says("candle.json, physicsmaterial.json, spell.json");
 
     let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
     for name in ["", "spell.json", "candle.json"] {

@@ -47,11 +47,15 @@ fn a_ragdoll_falls_in_one_piece_and_comes_to_rest() {
         joints.extend([add(&mut app, upper, shoulder).id(), add(&mut app, lower, elbow).id()]);
     }
     app.world_mut().set_velocity(torso, Vec3::new(1.0, 0.0, 3.0)).unwrap();
+    let widest_gap = |app: &App| {
+        joints.iter().map(|&it| app.world().joint_state(it).unwrap().length).fold(0.0, f32::max)
+    };
     for _ in 0..360 {
         run(&mut app, 1);
-        let gaps = joints.iter().map(|&it| app.world().joint_state(it).unwrap().length);
-        about(gaps.fold(0.0, f32::max), 0.0, 0.02);
+        // A thin limb is stopped at the floor a step before the rest.
+        about(widest_gap(&app), 0.0, 0.05);
     }
+    about(widest_gap(&app), 0.0, 0.002);
     assert!(
         at(&app, torso).y < 0.4 && app.world().is_sleeping(torso),
         "{}",

@@ -1,10 +1,12 @@
-//! Parry's tests of one shape against another, with ours for meshes, heightfields and hulls.
+//! Parry's tests of one shape against another, with ours for meshes, heightfields, hulls and
+//! the casts of spheres and capsules.
 
 use glam::Vec3;
 use rapier3d::math::Pose;
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::details::{
-    NormalConstraints, VoxelsShapeContactManifoldsWorkspace, contact_manifold_pfm_pfm,
+    NormalConstraints, VoxelsShapeContactManifoldsWorkspace, cast_shapes_composite_shape_shape,
+    cast_shapes_heightfield_shape, contact_manifold_pfm_pfm,
 };
 use rapier3d::parry::query::{
     ClosestPoints, Contact, ContactManifold, ContactManifoldsWorkspace, DefaultQueryDispatcher,
@@ -17,6 +19,7 @@ use rapier3d::prelude::{Aabb, Ray, Shape, ShapeType, TriMesh, Triangle};
 use super::ghost_collisions::Patch;
 use super::hull::SpreadFaces;
 use super::rays::hit_mesh;
+use crate::physics::sweep::shape_cast;
 
 pub(in crate::physics) struct Dispatcher;
 
@@ -210,6 +213,26 @@ impl QueryDispatcher for Dispatcher {
         }
     }
 
+    fn cast_shapes(
+        &self,
+        pose: &Pose,
+        velocity: Vec3,
+        fixed: &dyn Shape,
+        moving: &dyn Shape,
+        options: ShapeCastOptions,
+    ) -> Result<Option<ShapeCastHit>, Unsupported> {
+        if let Some(field) = fixed.as_heightfield() {
+            return cast_shapes_heightfield_shape(self, pose, velocity, field, moving, options);
+        }
+        if let Some(parts) = fixed.as_composite_shape() {
+            return Ok(cast_shapes_composite_shape_shape(
+                self, pose, velocity, parts, moving, options,
+            ));
+        }
+        shape_cast(pose, velocity, fixed, moving, &options)
+            .or_else(|_| DefaultQueryDispatcher.cast_shapes(pose, velocity, fixed, moving, options))
+    }
+
     /// Rapier sweeps a fast cylinder with this, and parry has none for a heightfield.
     fn cast_shapes_nonlinear(
         &self,
@@ -251,8 +274,5 @@ impl QueryDispatcher for Dispatcher {
         distance(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeDistance;
         contact(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> Option<Contact>;
         closest_points(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> ClosestPoints;
-        cast_shapes(
-            pose: &Pose, velocity: Vec3, a: &dyn Shape, b: &dyn Shape, options: ShapeCastOptions
-        ) -> Option<ShapeCastHit>;
     }
 }

@@ -15,11 +15,11 @@ use smallvec::SmallVec;
 pub use self::filter::Filter;
 use self::scope::search;
 pub use self::volume::Volume;
+use super::colliders::dispatcher::Dispatcher;
 use super::colliders::rays;
 use super::limits::{self, SIGNED};
 use super::simulation::sort_dedup;
 use super::space::ColliderIds;
-use super::sweep::ExactSweeps;
 use crate::{Code, ComponentId, Ctx, Entity, Result, World};
 
 /// Where a ray or a cast shape meets a collider.
@@ -166,7 +166,7 @@ impl World {
             let changed = scope.changed(is_on_the_way).filter_map(|it| {
                 let (start, way) = (it.pose.inv_mul(&pose), it.pose.rotation.inverse() * ray.dir);
                 let found =
-                    ExactSweeps.cast_shapes(&start, way, &*it.shape, &*shape, options).ok()??;
+                    Dispatcher.cast_shapes(&start, way, &*it.shape, &*shape, options).ok()??;
                 let (point, normal) = (it.pose * found.witness1, it.pose.rotation * found.normal1);
                 Some(hit(it.ids, point, normal, found.time_of_impact))
             });
@@ -192,7 +192,7 @@ impl World {
         let mut entities = search(self, filter.into(), |scope| {
             let changed = scope.changed(|it| it.intersects(&bounds)).filter(|it| {
                 let found =
-                    ExactSweeps.intersection_test(&pose.inv_mul(&it.pose), &*shape, &*it.shape);
+                    Dispatcher.intersection_test(&pose.inv_mul(&it.pose), &*shape, &*it.shape);
                 found.is_ok_and(|it| it.intersecting)
             });
             let mut entities = Vec::from_iter(changed.map(|it| it.ids.owner));

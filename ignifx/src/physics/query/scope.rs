@@ -5,12 +5,12 @@ use rapier3d::prelude::{Aabb, Collider, ColliderHandle, QueryFilter, QueryPipeli
 use super::{Filter, Hit};
 use crate::World;
 use crate::physics::bodies::owner_of;
+use crate::physics::colliders::dispatcher::Dispatcher;
 use crate::physics::colliders::rays;
 use crate::physics::colliders::solids::Solid;
 use crate::physics::preview::{Preview, with_preview};
 use crate::physics::simulation::Simulation;
 use crate::physics::space::{ColliderIds, Space};
-use crate::physics::sweep::ExactSweeps;
 
 /// The colliders that one query sees.
 pub(super) struct Scope<'a> {
@@ -44,7 +44,7 @@ impl Scope<'_> {
             };
             let filter = QueryFilter::new().predicate(&sees);
             let queries = space.rapier.query_pipeline_with_filter(filter);
-            search(space, QueryPipeline { dispatcher: &ExactSweeps, ..queries });
+            search(space, QueryPipeline { dispatcher: &Dispatcher, ..queries });
         }
     }
 

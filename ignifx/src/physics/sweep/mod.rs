@@ -4,14 +4,14 @@
 //! character sinks through it. So these work directly on each convex shape, in `f64`.
 
 mod convex;
-mod dispatcher;
+mod shape_cast;
 
 use glam::DVec3;
 use rapier3d::math::Pose;
 use rapier3d::prelude::Shape;
 
 pub(super) use self::convex::{Convex, Frame};
-pub(super) use self::dispatcher::ExactSweeps;
+pub(super) use self::shape_cast::shape_cast;
 
 /// The gap at which a cast has converged.
 const TOLERANCE: f64 = 1e-7;

@@ -212,8 +212,9 @@ proptest! {
                 let (made, feet) = (walker.stride(velocity), walker.feet());
                 let gap = clearance(&level.blocks, feet, &settings);
                 prop_assert!(gap > settings.skin_width - 1e-3, "{gap} from a block at {feet}");
-                // It may have run up a slope or a step in the move that left the ground.
-                let run_up = 2.0 * speed / pace.rate + settings.step_offset;
+                // It may have run up a slope, or rounded an edge, in a move that ended in the air.
+                let rounding = room(&settings).x / 2.0 * (1.0 - settings.slope_limit.to_radians().cos());
+                let run_up = 2.0 * speed / pace.rate + settings.step_offset.max(rounding);
                 prop_assert!(made.grounded || feet.y < last_ground + JUMP_HEIGHT + run_up, "{feet} over {last_ground}");
                 last_ground = if made.grounded { feet.y } else { last_ground };
             }

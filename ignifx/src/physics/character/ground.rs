@@ -92,7 +92,8 @@ impl Mover<'_> {
         let depth = self.step_offset + offset * (1.0 + 2.0 / self.min_up);
         let probe = Capsule::sphere(start, offset / 4.0);
         self.obstacles.cast(&probe, DVec3::NEG_Y * depth, 0.0).is_some_and(|(_, floor)| {
-            let most = self.step_offset + 2.0 * offset * gradient(floor.gap.normal) + self.slop;
+            let most =
+                self.step_offset + offset * (0.1 + 2.0 * gradient(floor.gap.normal)) + self.slop;
             self.is_walkable(&floor) && top.y - floor.gap.point.y <= most
         })
     }

@@ -1,3 +1,0 @@
-fn main() {
-    ignifx::scene!("assets/joint_out_of_range.scene.json");
-}

@@ -148,7 +148,7 @@ impl Simulation {
                     }
                 } else if !is_kinematic || record.is_character && !stays_on_parent {
                     // A character walks by `move_character`, and only turns by its transform.
-                    own.teleports = own.teleports.wrapping_add(u64::from(!seats.has(entity)));
+                    own.teleports = own.teleports.wrapping_add(u32::from(!seats.has(entity)));
                     self.place(world, (space_id, handle), pose);
                 } else {
                     let may_jump = !(record.is_character && is_own_turn);

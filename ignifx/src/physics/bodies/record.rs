@@ -22,7 +22,8 @@ pub(in crate::physics) struct BodyRecord {
     pub(in crate::physics) grounded: bool,
     /// Whether the last vertical move of a character was upwards.
     pub(in crate::physics) is_rising: bool,
-    pub(in crate::physics) anchor: Option<PlatformAnchor>,
+    /// Boxed, since the history copies this record for each body that moves.
+    pub(in crate::physics) anchor: Option<Box<PlatformAnchor>>,
     /// Whether its mass has been computed in a space. Only until then does `start_asleep` apply.
     pub(in crate::physics) has_mass: bool,
 }

@@ -76,7 +76,7 @@ impl Simulation {
         let time = world.time();
         let dt = if time.in_fixed_step() { time.fixed_delta_time() } else { time.delta_time() };
         let mut mover = Mover::new(queries, capsule, settings)?;
-        let carry = record.anchor.and_then(|it| it.carry(space, time.time()));
+        let carry = record.anchor.as_ref().and_then(|it| it.carry(space, time.time()));
         if let Some(carry) = &carry {
             mover.ride(Some(carry.body), carry.motion);
         }
@@ -131,7 +131,10 @@ impl Simulation {
             if !anchor.is_some_and(|(_, is_drawn)| is_drawn) {
                 world.glide_from(entity, &before);
             }
-            self.members.get_mut(&entity)?.body.as_mut()?.anchor = anchor.map(|it| it.0);
+            match (&mut self.members.get_mut(&entity)?.body.as_mut()?.anchor, anchor) {
+                (Some(old), Some((new, _))) => **old = new,
+                (old, new) => *old = new.map(|it| Box::new(it.0)),
+            }
             // It is in sync already, unlike what lies beneath it.
             let watcher = world.physics_state().watcher?;
             world.take_moved(watcher, |it, _| self.dirty.extend((it != entity).then_some(it)));

@@ -20,7 +20,7 @@ pub(in crate::physics) struct PlatformAnchor {
     /// The pose of the platform's body then, and the character's entity relative to that.
     body_frame: Pose,
     place: Pose,
-    teleports: u64,
+    teleports: u32,
     time: f64,
 }
 

@@ -67,7 +67,7 @@ impl Simulation {
         let link = space.bodies.of(handle);
         let entity = link.entity;
         if space_id != self.top || link.placed_at == space.steps {
-            link.teleports = link.teleports.wrapping_add(u64::from(space_id == self.top));
+            link.teleports = link.teleports.wrapping_add(u32::from(space_id == self.top));
             self.place(world, (space_id, handle), to);
             return false;
         }
@@ -159,7 +159,9 @@ impl Simulation {
                 Travel { entity, body, from: *own.position(), target: *own.next_position() };
             let record = self.members.get(&entity).and_then(|it| it.body.as_ref());
             match record.filter(|it| it.is_character) {
-                Some(character) => characters.push((travel, to, character.anchor)),
+                Some(character) => {
+                    characters.push((travel, to, character.anchor.as_deref().copied()))
+                }
                 None if is_still && to == travel.target => {}
                 None => {
                     space.rapier.bodies[body].set_next_kinematic_position(to);

@@ -79,7 +79,7 @@ struct Sample {
 #[derive(Capture)]
 pub(in crate::physics) struct Path {
     /// Oldest first. A body that is not behind its entity has only one.
-    samples: SmallVec<[Sample; 2]>,
+    samples: SmallVec<[Sample; 1]>,
     /// The frame of the last sample.
     frame: u64,
     /// Whether that was taken after its frame's steps, so that the next will come late too.

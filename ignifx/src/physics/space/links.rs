@@ -21,7 +21,7 @@ pub(in crate::physics) struct BodyLink {
     /// The space's `steps` when it arrived or was teleported. Until the next, no move is a sweep.
     pub(in crate::physics) placed_at: u64,
     /// A character that stood on it before this last rose is left behind.
-    pub(in crate::physics) teleports: u64,
+    pub(in crate::physics) teleports: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Capture)]

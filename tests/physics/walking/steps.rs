@@ -99,6 +99,14 @@ fn the_step_offset_is_the_tallest_step_whatever_the_capsule() {
 }
 
 #[test]
+fn a_narrow_tread_parts_two_steps_and_a_skirting_board_does_not() {
+    let two = |first, tread, second| Level::floor_to(0.5).step(first, tread).step(second, 3.0);
+    crosses(&two(0.06, 0.12, 0.3), Default::default(), 2.0, 1.0);
+    crosses(&two(0.2, 0.05, 0.2), Default::default(), 2.0, 1.0);
+    stops(&two(0.1, 0.02, 0.25), Default::default(), 2.0);
+}
+
+#[test]
 fn a_step_is_measured_to_the_top_of_its_bevel() {
     let kerb = |height: f32| Level::floor_to(0.5).slope(60.0, height / 0.866).flat(3.0);
     crosses(&kerb(0.29), Default::default(), 1.0, 0.8);

@@ -76,26 +76,33 @@ impl Mover<'_> {
     /// tall. That is measured from where it stands, or from the foot of the step.
     pub(super) fn step_top(&mut self, touch: &Touch, ground: &Touch) -> Option<DVec3> {
         let highest = ground.gap.point.y + self.step_offset;
-        let top = if self.is_walkable(touch) {
-            touch.gap.point
-        } else {
-            let uphill = self.radius() * gradient(self.floor_of(ground));
-            self.ledge_above(touch.gap.point, highest + uphill)?
-        };
-        (top.y <= highest + self.slop || self.has_floor_under(top, touch.gap.normal)).then_some(top)
+        let uphill = highest + self.radius() * gradient(self.floor_of(ground));
+        let (point, normal) = (touch.gap.point, touch.gap.normal);
+        let is_walkable = self.is_walkable(touch);
+        let top =
+            if is_walkable { point } else { self.ledge_above(point, uphill + self.step_offset)? };
+        if top.y <= highest + self.slop {
+            return Some(top);
+        }
+        let foot = self.floor_under(top, normal)?;
+        // On narrow stairs it meets the second step first. A skirting board is no tread.
+        let tread = foot + normal.with_y(0.0).normalize_or_zero() * self.radius() / 12.0;
+        let is_reached = is_walkable
+            || top.y <= uphill + self.slop
+            || foot.y <= uphill + self.slop
+                && self.obstacles.nearest(tread, self.radius() / 200.0).is_some();
+        is_reached.then_some(top)
     }
 
-    /// Whether there is a walkable surface within a step under `top`, just outside it.
-    fn has_floor_under(&mut self, top: DVec3, normal: DVec3) -> bool {
+    /// The walkable surface that is within a step under `top`, just outside it.
+    fn floor_under(&mut self, top: DVec3, normal: DVec3) -> Option<DVec3> {
         let offset = self.radius() / 100.0;
         let start = top + (normal.with_y(0.0).normalize_or_zero() + DVec3::Y) * offset;
         let depth = self.step_offset + offset * (1.0 + 2.0 / self.min_up);
         let probe = Capsule::sphere(start, offset / 4.0);
-        self.obstacles.cast(&probe, DVec3::NEG_Y * depth, 0.0).is_some_and(|(_, floor)| {
-            let most =
-                self.step_offset + offset * (0.1 + 2.0 * gradient(floor.gap.normal)) + self.slop;
-            self.is_walkable(&floor) && top.y - floor.gap.point.y <= most
-        })
+        let (_, floor) = self.obstacles.cast(&probe, DVec3::NEG_Y * depth, 0.0)?;
+        let most = self.step_offset + offset * (0.1 + 2.0 * gradient(floor.gap.normal)) + self.slop;
+        (self.is_walkable(&floor) && top.y - floor.gap.point.y <= most).then_some(floor.gap.point)
     }
 
     /// Whether it can land on this. An edge must be within a step of its feet, or it would mount
@@ -170,7 +177,7 @@ impl Mover<'_> {
             }
             let top = this.step_top(&touch, last)?;
             let is_leaving = !this.is_walkable(&touch) && heads_away(across, &touch);
-            if !is_leaving || this.has_floor_under(top, touch.gap.normal) {
+            if !is_leaving || this.floor_under(top, touch.gap.normal).is_some() {
                 return Some(touch);
             }
             stair = Some((this.mark(), touch, top.y));

@@ -16,8 +16,8 @@ use super::{ChangeKind, Copier, Data, Loader, Origin, RecordWriter, Shape, addre
 use crate::kernel::error::panics::{Contained, drop_contained};
 use crate::{Code, Error, Result};
 
-/// The fields of a component or resource. Those that are not [`Capture`] start afresh, as
-/// transient ones do; it is for the caller to refuse a type that has any.
+/// The fields of a component or resource. Those that are not [`Capture`](crate::Capture) start
+/// afresh, as transient ones do; it is for the caller to refuse a type that has any.
 pub trait Stored: Sized + 'static {
     /// Its runtime fields that are not transient.
     const RUNTIME_FIELDS: &'static [RuntimeField];
